@@ -1,0 +1,52 @@
+"""Join the JavaScript modules into one script, so that nobody needs Node to use them.
+
+Browsers refuse to import modules from file://, and anywidget wants a single source. The modules
+keep to `import { a, b } from "./x.js"` and `export function` or `export const`, which is all that
+this translates.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parent
+IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
+EXPORT = re.compile(r"^export ((?:function|const) (\w+))", re.MULTILINE)
+
+
+@cache
+def page_script() -> str:
+    """A classic script that starts every explorer of a static page."""
+    return f'"use strict";\n{{\n{link("page.js")}\nmodules["page.js"].startExplorers();\n}}\n'
+
+
+@cache
+def notebook_module() -> str:
+    """The views alone, as the ES module that anywidget loads."""
+    return f'{link("notebook.js")}\nexport default {{ render: modules["notebook.js"].render }};\n'
+
+
+@cache
+def stylesheet() -> str:
+    return (FOLDER / "explorers.css").read_text(encoding="utf-8")
+
+
+def link(entry: str) -> str:
+    """Define `modules[name]` for `entry` and all that it imports, each after its imports."""
+    root = FOLDER / "js"
+    linked: dict[str, str] = {}
+
+    def add(path: Path) -> str:
+        name = path.resolve().relative_to(root).as_posix()
+        if name not in linked:
+            source = path.read_text(encoding="utf-8")
+            exports = ", ".join(match[2] for match in EXPORT.finditer(source))
+            body = IMPORT.sub(
+                lambda match: f'const {match[1]} = modules["{add(path.parent / match[2])}"];',
+                EXPORT.sub(r"\1", source),
+            )
+            linked[name] = f'modules["{name}"] = (() => {{\n{body}return {{ {exports} }};\n}})();'
+        return name
+
+    add(root / entry)
+    return "\n".join(["const modules = {};", *linked.values()])

@@ -1,0 +1,2 @@
+/** Start every explorer of a static page. */
+export function startExplorers() {}
