@@ -1,0 +1,93 @@
+"""The data folder: one checked CSV file per real data set, downloaded from OpenML."""
+
+import os
+from concurrent.futures import Future
+from pathlib import Path
+from threading import Thread
+
+import numpy as np
+import pandas as pd
+from platformdirs import user_cache_path
+
+from ..files import write_atomically
+from .catalogue import CATALOGUE
+
+DOWNLOAD_SECONDS = 120
+
+
+class DatasetUnavailable(OSError):
+    """A data set is not in the data folder and could not be downloaded."""
+
+
+def data_folder() -> Path:
+    """Return ``$STRUCPAL_DATA``, or else this platform's cache folder for the package."""
+    return Path(os.environ.get("STRUCPAL_DATA") or user_cache_path("strucpal-lite")).expanduser()
+
+
+def csv_path(name: str) -> Path:
+    return data_folder() / f"{name}.csv"
+
+
+def read_table(name: str, download: bool) -> pd.DataFrame:
+    """Return a catalogue entry as a table with the label last, fetching it first if need be."""
+    path = csv_path(name)
+    if not path.exists():
+        if not download:
+            raise _unavailable(name, "")
+        _fetch(name)
+    try:
+        return _checked(name, pd.read_csv(path, float_precision="round_trip"))
+    except ValueError as error:
+        raise ValueError(
+            f"{path} is not the {name} data set: {error}. Delete it and run `strucpal fetch`."
+        ) from None
+
+
+def _fetch(name: str) -> None:
+    # The client can hang on a stalled connection, so it runs in a thread that we can abandon.
+    table: Future[pd.DataFrame] = Future()
+
+    def download() -> None:
+        try:
+            table.set_result(_checked(name, _from_openml(CATALOGUE[name].openml_id)))
+        except Exception as error:
+            table.set_exception(error)
+
+    Thread(target=download, daemon=True).start()
+    try:
+        text = table.result(DOWNLOAD_SECONDS).to_csv(index=False)
+    except Exception as error:
+        cause = str(error) if type(error) is ValueError else type(error).__name__
+        raise _unavailable(name, f" and could not be downloaded ({cause})") from error
+    data_folder().mkdir(parents=True, exist_ok=True)
+    write_atomically(csv_path(name), text.encode())
+
+
+def _from_openml(openml_id: int) -> pd.DataFrame:
+    import openml  # here, because importing it creates folders
+
+    # The client never re-checks its cache, so one bad download would otherwise stay for ever.
+    dataset = openml.datasets.get_dataset(openml_id, download_data=True, force_refresh_cache=True)
+    X, y, _, _ = dataset.get_data(target=dataset.default_target_attribute)
+    # Nominal columns hold numbers: we want those values, not pandas' category codes.
+    return pd.concat([pd.DataFrame(X).astype(object).astype(float), y], axis=1)
+
+
+def _checked(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    source = CATALOGUE[name]
+    expected = (sum(source.class_sizes), source.n_features + 1)
+    if table.shape != expected:
+        raise ValueError(f"its shape is {table.shape}, not {expected}")
+    if not np.isfinite(table.iloc[:, :-1].to_numpy(dtype=float)).all():
+        raise ValueError("it has missing values")
+    sizes = tuple(size for size in table.iloc[:, -1].value_counts().tolist() if size)
+    if sizes != source.class_sizes:
+        raise ValueError(f"its classes have {sizes} rows, not {source.class_sizes}")
+    return table
+
+
+def _unavailable(name: str, cause: str) -> DatasetUnavailable:
+    return DatasetUnavailable(
+        f"The data set {name} is not in {data_folder()}{cause}. Run `strucpal fetch` with a "
+        f"network connection, or set STRUCPAL_DATA to a folder that holds {name}.csv."
+    )
