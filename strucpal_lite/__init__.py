@@ -7,6 +7,7 @@ from .gain import mcpal_gain
 from .kernels import GMMKernel, RBFKernel, RWMKernel, median_gamma
 from .learner import ActiveLearner
 from .mixture import Mixture, fit_mixture
+from .paper import load_results
 from .pool import Pool
 from .strategies import McPAL, RandomSampling, StrucPAL
 
@@ -28,6 +29,7 @@ __all__ = [
     "fit_mixture",
     "gmm_distance",
     "load_dataset",
+    "load_results",
     "mcpal_gain",
     "median_gamma",
     "rwm_distance",

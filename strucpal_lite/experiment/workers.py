@@ -1,0 +1,100 @@
+"""Running folds on this machine's cores, or on a Dask cluster. Workers never touch the disk."""
+
+import traceback
+from collections.abc import Generator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from joblib import Parallel, delayed
+from threadpoolctl import ThreadpoolController
+
+from ..checks import Ints
+from .design import Design
+from .evaluation import Scores, evaluate
+from .protocol import Protocol, make_split
+from .store import Task
+
+CONNECT_SECONDS = 10
+
+
+class Job(NamedTuple):
+    """All that the folds of one data set need."""
+
+    X: Any
+    y: Ints
+    design: Design
+    protocol: Protocol
+
+
+class Failure(NamedTuple):
+    reason: str
+    traceback: str
+
+
+Outcomes = Generator[tuple[Task, Scores | Failure], None, None]
+
+
+def run_task(job: Job, task: Task) -> tuple[Task, Scores | Failure]:
+    """Run one fold. An error is returned, so that it cannot take the other folds with it."""
+    try:
+        with one_thread():
+            split = make_split(job.X, job.y, job.protocol, task.seed, task.fold)
+            return task, evaluate(split, job.design, job.protocol.checkpoints)
+    except Exception as error:
+        return task, _failure(error)
+
+
+def one_thread() -> Any:
+    """Limit BLAS to one thread: folds already fill the cores, and sums keep one order."""
+    return _controller().limit(limits=1)
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()  # finding the libraries is slow, so once per process
+
+
+def on_cores(work: Mapping[str, Job], tasks: Sequence[Task], jobs: int) -> Outcomes:
+    # batch_size=1, so that each fold is saved as soon as it is done.
+    parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    return parallel(delayed(run_task)(work[task.dataset], task) for task in tasks)
+
+
+def on_cluster(work: Mapping[str, Job], tasks: Sequence[Task], address: str) -> Outcomes:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise ValueError('A scheduler needs Dask: install the "dask" extra.') from None
+
+    with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
+        # Sent as a task, not scattered: the scheduler can then send it again if a worker dies.
+        sent = {name: client.submit(_Parcel(job).open, pure=False) for name, job in work.items()}
+        futures = {
+            client.submit(_run_on_worker, sent[task.dataset], *task, pure=False): task
+            for task in tasks
+        }
+        for future in as_completed(futures, loop=client.loop):
+            try:
+                outcome = future.result()
+            except Exception as error:  # it killed several workers, or the scheduler is gone
+                outcome = futures[future], _failure(error)
+            yield outcome
+
+
+class _Parcel:
+    """Hides a job's tuples and dictionaries from Dask, which would search them for tasks."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def open(self) -> Job:
+        return self.job
+
+
+def _run_on_worker(job: Job, dataset: str, seed: int, fold: int) -> tuple[Task, Scores | Failure]:
+    one_thread()  # for good: a worker's threads would otherwise lift each other's limit
+    return run_task(job, Task(dataset, seed, fold))
+
+
+def _failure(error: Exception) -> Failure:
+    return Failure(f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))

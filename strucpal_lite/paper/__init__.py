@@ -1,0 +1,16 @@
+"""The paper's experiment: its learners, its published figures, and our stored runs."""
+
+from .learners import DATASETS, LEARNERS, TABLES
+from .studies import load_results, load_study, reproduce
+from .tables import published_accuracy, table
+
+__all__ = [
+    "DATASETS",
+    "LEARNERS",
+    "TABLES",
+    "load_results",
+    "load_study",
+    "published_accuracy",
+    "reproduce",
+    "table",
+]

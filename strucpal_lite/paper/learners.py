@@ -1,0 +1,91 @@
+"""The paper's data sets and its 13 learners, and how each is built from the tuned models."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from ..experiment import Fold, Learner
+from ..experiment.design import Design
+from ..experiment.tuning import CLASSIFIERS, KERNELS, Model
+from ..learner import Strategy
+from ..strategies import (
+    XPAL,
+    ClusterFirst,
+    CoreSet,
+    ExpectedErrorReduction,
+    McPAL,
+    QueryByCommittee,
+    RandomSampling,
+    UncertaintySampling,
+)
+
+DATASETS = (
+    "australian", "blobs", "glass", "haberman", "heart",
+    "phoneme", "qsar", "steel", "vehicle", "vertebral",
+)  # fmt: skip
+
+_SELECTORS = (("mcpal", "rbf"), ("strucpal", "gmm"), ("strucpal", "rwm"))
+
+# The rows of the paper's tables, in its order.
+TABLES = {
+    1: (
+        *(Learner(strategy, kernel, "pwc", kernel) for strategy, kernel in _SELECTORS),
+        *(Learner("random", "", "pwc", kernel) for kernel in KERNELS),
+    ),
+    2: tuple(Learner(s, kernel, c, kernel) for s, kernel in _SELECTORS for c in CLASSIFIERS),
+    3: tuple(Learner("mcpal", "rbf", c, kernel) for c in CLASSIFIERS for kernel in KERNELS),
+}
+LEARNERS = tuple(dict.fromkeys(learner for rows in TABLES.values() for learner in rows))
+
+# The other strategies of the field, each from the kernel of the tuned Parzen classifier.
+FIELD: dict[str, Callable[..., Strategy]] = {
+    "least-confident": partial(UncertaintySampling, measure="least-confident"),
+    "margin": partial(UncertaintySampling, measure="margin"),
+    "entropy": partial(UncertaintySampling, measure="entropy"),
+    "density-weighted": partial(UncertaintySampling, density="parzen"),
+    "committee": QueryByCommittee,
+    "error-reduction": ExpectedErrorReduction,
+    "xpal": XPAL,
+    "cluster-first": lambda kernel: ClusterFirst(then=McPAL(kernel)),
+}
+DENSITY_OF = {
+    "mcpal": "parzen",
+    "strucpal": "mixture",
+    "mcpal-parzen": "parzen",
+    "mcpal-mixture": "mixture",
+    "mcpal-uniform": "uniform",
+}
+
+
+def design(learners: tuple[Learner, ...], models: Mapping[str, Model]) -> Design:
+    """Give the learners their parts. A selector uses the tuned Parzen classifier's kernel."""
+    selectors: dict[str, Any] = {}
+    for learner in learners:
+        if learner.selector_kernel:
+            model = models[f"pwc-{learner.selector_kernel}"]
+            # The RBF kernel has no mixture of its own, so it borrows the GMM kernel's.
+            components = model.n_components or models["pwc-gmm"].n_components
+            arguments = {"name": learner.strategy, "n_components": components}
+            selectors[learner.selector_name] = partial(
+                _strategy, model=model._asdict(), **arguments
+            )
+        else:
+            plain = {"random": RandomSampling, "core-set": CoreSet}
+            selectors[learner.selector_name] = plain[learner.strategy]()
+    consumers = {
+        learner.consumer_name: partial(_consumer, **models[learner.consumer_name]._asdict())
+        for learner in learners
+    }
+    return Design(learners, selectors, consumers)
+
+
+def _strategy(fold: Fold, name: str, model: dict[str, Any], n_components: int) -> Any:
+    kernel = Model(**model).build_kernel(fold)
+    if name in FIELD:
+        return FIELD[name](kernel)
+    density = DENSITY_OF[name]
+    return McPAL(kernel, density=fold.mixture(n_components) if density == "mixture" else density)
+
+
+def _consumer(fold: Fold, **model: Any) -> Any:
+    return Model(**model).build(fold)

@@ -1,0 +1,98 @@
+"""The paper's experiment and our follow-up studies: running them, and reading the stored runs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from ..checks import check_choice
+from ..data import load_dataset
+from ..experiment import Learner, Protocol, Results
+from ..experiment.runner import run_designs
+from ..experiment.store import RunFolder
+from ..experiment.tuning import CLASSIFIERS, KERNELS, tune
+from ..experiment.workers import one_thread
+from .learners import DATASETS, FIELD, LEARNERS, design
+
+STORED = Path(__file__).parent / "stored"
+
+
+class Study(NamedTuple):
+    learners: tuple[Learner, ...] = LEARNERS
+    datasets: tuple[str, ...] = DATASETS
+    protocol: Protocol = Protocol()
+    tuning_seed: int = 1000  # none of the experiment's seeds
+
+
+_SPARSE = Protocol(every=10)  # the full protocol, scored less often to keep the stored runs small
+_CROSSED = [(f"mcpal-{d}", kernel) for kernel in KERNELS for d in ("parzen", "mixture", "uniform")]
+_FIELD = [("random", ""), ("mcpal", "rbf"), *((name, "rbf") for name in FIELD), ("core-set", "")]
+
+STUDIES = {
+    "paper": Study(),
+    "retuned": Study(protocol=_SPARSE, tuning_seed=1001),
+    "zscore": Study(protocol=replace(_SPARSE, scaling="zscore")),
+    "variants": Study(datasets=("glass-6", "steel-no-leak"), protocol=_SPARSE),
+    "densities": Study(
+        learners=tuple(
+            Learner(*selector, consumer, kernel)
+            for selector in [*_CROSSED, ("random", "")]
+            for consumer in CLASSIFIERS
+            for kernel in KERNELS
+        ),
+        datasets=(*DATASETS, "steel-no-leak"),
+        protocol=_SPARSE,
+    ),
+    "strategies": Study(learners=tuple(Learner(*selector, "pwc", "rbf") for selector in _FIELD)),
+}
+
+
+def reproduce(
+    datasets: Sequence[str] | None = None,
+    *,
+    study: str = "paper",
+    seeds: int = 10,
+    out: str | PathLike[str] | None = None,
+    jobs: int = -1,
+    scheduler: str | None = None,
+    progress: bool = True,
+) -> Results:
+    """Tune the models and run the paper's experiment, or one of the follow-up studies.
+
+    Parameters
+    ----------
+    datasets : list of str, optional
+        Names for `load_dataset`. The default is all that the study has.
+    study : str
+        "paper"; "retuned", "zscore" or "variants", which each change one of our choices;
+        "densities", which crosses kernels, densities and consumers; or "strategies".
+    seeds : int
+        A run with fewer seeds is the first part of one with more.
+    out, jobs, scheduler, progress
+        As in `run_experiment`.
+    """
+    check_choice(study, "study", tuple(STUDIES))
+    plan = STUDIES[study]
+    protocol = replace(plan.protocol, seeds=seeds)
+    names = [datasets] if isinstance(datasets, str) else datasets or plan.datasets
+    data = {name: load_dataset(name) for name in names}
+    designs = {}
+    for name in tqdm(data, desc="tuning", unit="set", leave=False, disable=not progress):
+        with one_thread():
+            models = tune(data[name].X, data[name].y, protocol.scaling, plan.tuning_seed)
+        designs[name] = design(plan.learners, models)
+    return run_designs(data, designs, protocol, out, jobs, scheduler, progress)
+
+
+def load_results(path: str | PathLike[str] | None = None) -> Results:
+    """Open a run's folder. With no path, open our stored reproduction of the paper."""
+    return load_study("paper") if path is None else RunFolder(Path(path)).results()
+
+
+def load_study(study: str) -> Results:
+    """Open the run of a study that ships with the package. See `reproduce` for the names."""
+    check_choice(study, "study", tuple(STUDIES))
+    return RunFolder(STORED / study).results()

@@ -1,0 +1,226 @@
+"""The book's matplotlib figures. A class keeps one colour and marker, and a learner one colour."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Ellipse
+from numpy.typing import ArrayLike
+
+from .checks import Floats, as_points
+from .experiment import Learner, Results, compare_across_datasets, mean_ranks, paired_difference
+from .mixture import Mixture
+
+__all__ = [
+    "critical_difference",
+    "decision_regions",
+    "ellipses",
+    "grid",
+    "learner_style",
+    "learning_curves",
+    "scatter",
+    "use_style",
+]
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+SKY, RED, YELLOW, GREY = "#56B4E9", "#D55E00", "#B8A900", "#777777"
+CLASS_COLORS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, GREY)
+CLASS_MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+
+# Within any one figure of the book, no two learners share both colour and line style.
+_STYLES = {
+    "mcpal-rbf + pwc-rbf": (BLUE, "-"),
+    "mcpal-rbf + pwc-gmm": (SKY, "-"),
+    "mcpal-rbf + pwc-rwm": (PINK, "-"),
+    "mcpal-rbf + svm-rbf": (RED, "-."),
+    "mcpal-rbf + svm-gmm": (ORANGE, "-."),
+    "mcpal-rbf + svm-rwm": (GREEN, "-."),
+    "strucpal-gmm + pwc-gmm": (ORANGE, "-"),
+    "strucpal-rwm + pwc-rwm": (GREEN, "-"),
+    "strucpal-gmm + svm-gmm": (YELLOW, "-."),
+    "strucpal-rwm + svm-rwm": (SKY, "-."),
+    "random + pwc-rbf": (GREY, "--"),
+    "random + pwc-gmm": (RED, "--"),
+    "random + pwc-rwm": (PINK, "--"),
+}
+_STRATEGY_STYLES = {
+    "mcpal": (BLUE, "-"),
+    "strucpal": (GREEN, "-"),
+    "random": (GREY, "--"),
+    "uncertainty": (RED, "-"),
+    "least-confident": (RED, "-"),
+    "margin": (RED, "-."),
+    "entropy": (RED, ":"),
+    "density-weighted": (ORANGE, "-."),
+    "committee": (YELLOW, "-"),
+    "error-reduction": (SKY, "-."),
+    "xpal": (PINK, "-"),
+    "core-set": (GREEN, ":"),
+    "cluster-first": (BLUE, ":"),
+    "recommended": (RED, "-"),
+}
+
+
+def use_style() -> None:
+    """Set matplotlib's defaults to the book's."""
+    style: dict[Any, Any] = {
+        "figure.figsize": (6.4, 3.8),
+        "figure.dpi": 110,
+        "figure.constrained_layout.use": True,
+        "axes.prop_cycle": plt.cycler(color=CLASS_COLORS),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": 11,
+        "font.size": 10,
+        "legend.frameon": False,
+        "legend.fontsize": 9,
+    }
+    plt.rcParams.update(style)
+
+
+def learner_style(learner: Learner | str) -> dict[str, Any]:
+    """Return the `color` and `linestyle` of a learner, or of a strategy's name."""
+    name = learner if isinstance(learner, str) else learner.name
+    strategy = name.split(" + ")[0].lower().removesuffix("-rbf")
+    other = CLASS_COLORS[1 + zlib.crc32(name.encode()) % 6], "-"
+    color, linestyle = _STYLES.get(name) or _STRATEGY_STYLES.get(strategy, other)
+    return {"color": color, "linestyle": linestyle}
+
+
+def scatter(
+    X: ArrayLike, y: ArrayLike, labeled: ArrayLike | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw 2-D points by class 0, 1, ... Given `labeled` rows, the others are grey dots."""
+    ax = ax or plt.gca()
+    points, classes = as_points(X, n_features=2), np.asarray(y)
+    look: dict[str, Any] = {"s": 12, "linewidths": 0, "alpha": 0.75}
+    if labeled is not None:
+        ax.scatter(*points.T, s=6, color="#999999", linewidths=0, alpha=0.7)
+        rows = np.asarray(labeled, dtype=int)
+        points, classes = points[rows], classes[rows]
+        look = {"s": 45, "edgecolors": "black", "linewidths": 0.7, "zorder": 3}
+    for c in np.unique(classes):
+        color, marker = CLASS_COLORS[c % len(CLASS_COLORS)], CLASS_MARKERS[c % len(CLASS_MARKERS)]
+        ax.scatter(*points[classes == c].T, color=color, marker=marker, label=f"class {c}", **look)
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+    return ax
+
+
+def grid(X: ArrayLike, size: int = 120) -> tuple[Floats, Floats, Floats]:
+    """Return ``xx, yy, points``: a mesh around 2-D data, and its nodes as rows.
+
+    Draw any function of the rows with ``ax.contourf(xx, yy, f(points).reshape(xx.shape))``.
+    """
+    points = as_points(X, n_features=2)
+    pad = 0.05 * np.ptp(points, axis=0)
+    xx, yy = np.meshgrid(*np.linspace(points.min(axis=0) - pad, points.max(axis=0) + pad, size).T)
+    return xx, yy, np.column_stack([xx.ravel(), yy.ravel()])
+
+
+def decision_regions(model: Any, X: ArrayLike, ax: Axes | None = None) -> Axes:
+    """Tint the plane around `X` by the class 0, 1, ... that a fitted classifier predicts."""
+    ax = ax or plt.gca()
+    xx, yy, points = grid(X, size=250)
+    predicted = model.predict(points).reshape(xx.shape) % len(CLASS_COLORS)
+    ax.imshow(
+        predicted,
+        extent=(xx.min(), xx.max(), yy.min(), yy.max()),
+        origin="lower",
+        interpolation="nearest",
+        cmap=ListedColormap(CLASS_COLORS),
+        vmin=-0.5,
+        vmax=len(CLASS_COLORS) - 0.5,
+        alpha=0.18,
+    )
+    return ax
+
+
+def ellipses(mixture: Mixture, ax: Axes | None = None, color: str = "#333333") -> Axes:
+    """Outline each component of a 2-D mixture at two standard deviations, thicker if heavier."""
+    ax = ax or plt.gca()
+    for weight, mean, cov in zip(mixture.weights, mixture.means, mixture.covariances, strict=True):
+        variances, axes = np.linalg.eigh(cov)
+        width, height = 4 * np.sqrt(variances)
+        angle = np.degrees(np.arctan2(axes[1, 0], axes[0, 0]))
+        look = {"fill": False, "color": color, "linewidth": 0.5 + 3 * weight}
+        ax.add_patch(Ellipse(tuple(mean), width, height, angle=angle, **look))
+    return ax
+
+
+def learning_curves(
+    results: Results,
+    datasets: str | Sequence[str] | None = None,
+    learners: Sequence[Learner | str] | None = None,
+    *,
+    metric: str = "accuracy",
+) -> Figure:
+    """Draw mean learning curves, a panel per data set, with one legend below.
+
+    A band is the 95% interval of the mean, corrected for overlapping folds. To compare two curves
+    use `paired_difference`: learners share their folds, so bands can overlap and still differ.
+    """
+    panels = [datasets] if isinstance(datasets, str) else list(datasets or results.datasets)
+    names = [x if isinstance(x, str) else x.name for x in learners or results.learners]
+    columns = min(2, len(panels))
+    rows = -(-len(panels) // columns)
+    size = (5.2 + 1.3 * columns, 2.9 * rows + 0.9)
+    figure, axes = plt.subplots(rows, columns, figsize=size, squeeze=False, layout="constrained")
+    styles = _distinct_styles(names)
+    for ax, dataset in zip(axes.flat, panels, strict=False):
+        for name in names:
+            steps = np.moveaxis(results.scores(dataset, name, metric), -1, 0)
+            mean, low, high, _ = np.array([paired_difference(s, 0 * s) for s in steps]).T
+            ax.plot(results.labels, mean, label=name, **styles[name])
+            band = np.clip([low, high], 0, 1)
+            ax.fill_between(results.labels, *band, color=styles[name]["color"], alpha=0.09, lw=0)
+        ax.set_title(dataset, parse_math=False)
+        ax.set(xlabel="labels acquired", ylabel=metric.replace("_", " "))
+        ax.margins(x=0)
+    for ax in axes.flat[len(panels) :]:
+        ax.remove()
+    legend = figure.legend(axes[0, 0].lines, names, loc="outside lower center", ncols=3)
+    plt.setp(legend.get_texts(), parse_math=False)
+    return figure
+
+
+def _distinct_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """Each learner's own style, or a spare one where two of a user's learners would look alike."""
+    spare = [{"color": c, "linestyle": s} for s in ("-", "-.", ":", "--") for c in CLASS_COLORS]
+    styles: dict[str, dict[str, Any]] = {}
+    for name in names:
+        wishes = [learner_style(name), *spare]
+        styles[name] = next((style for style in wishes if style not in styles.values()), wishes[0])
+    return styles
+
+
+def critical_difference(table: pd.DataFrame, alpha: float = 0.05) -> Figure:
+    """Draw the mean ranks in a table of data sets by learners, best on the left.
+
+    A bar joins learners that Wilcoxon's test with Holm's correction cannot tell apart.
+    """
+    from scikit_posthocs import critical_difference_diagram  # part of the "book" extra
+
+    p_values = pd.DataFrame(1.0, index=table.columns, columns=table.columns)
+    for _, pair in compare_across_datasets(table).iterrows():
+        first, second = pair["first"], pair["second"]
+        p_values.loc[first, second] = p_values.loc[second, first] = pair["p_holm"]
+    figure, ax = plt.subplots(figsize=(7.8, 1.3 + 0.16 * table.shape[1]), layout="constrained")
+    critical_difference_diagram(
+        mean_ranks(table),
+        p_values,
+        alpha=alpha,
+        ax=ax,
+        label_fmt_left="{label} ({rank:.1f}) ",
+        label_fmt_right=" ({rank:.1f}) {label}",
+        color_palette={name: learner_style(name)["color"] for name in table.columns},
+        label_props={"color": "black"},
+    )
+    ax.set_title("mean rank over the data sets (1 is best)")
+    return figure
