@@ -20,7 +20,7 @@ SVM_MAX_ITERATIONS = 100_000
 
 
 class _KernelClassifier(ClassifierMixin, BaseEstimator):
-    """What both classifiers share: they keep the labeled points and their own copy of the kernel."""
+    """What both classifiers share: they keep the labeled points and a copy of the kernel."""
 
     kernel: KernelFunction | None
 
@@ -82,7 +82,7 @@ class ParzenWindowClassifier(_KernelClassifier):
         return self.classes_[winners]
 
     def _votes(self, X: Floats) -> Floats:
-        """Kernel values relative to each row's largest: far from all labels, the nearest decides."""
+        """Kernel values over each row's largest: far from all labels, the nearest decides."""
         if not isinstance(self.kernel_, Kernel):
             return self.kernel_(X, self.X_)
         log_kernel = self.kernel_.log(X, self.X_)

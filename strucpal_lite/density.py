@@ -38,7 +38,7 @@ def parzen_density(X: ArrayLike, kernel: KernelFunction, random_state: int | Non
 
 
 def mixture_density(X: ArrayLike, mixture: Mixture) -> Floats:
-    """Return the mixture's density (the paper's equation 6), scaled so that the densest row has 1."""
+    """Return the mixture's density (the paper's equation 6), scaled to 1 at the densest row."""
     log_density = mixture.log_density(X)
     return np.exp(np.maximum(log_density - log_density.max(), LOG_FLOOR))
 

@@ -1,0 +1,45 @@
+# Each target first creates .venv from requirements.txt, if need be.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.installed
+
+.PHONY: book test lab students bench lint tidy lock clean
+
+book: $(READY)
+	$(BIN)/strucpal book
+
+test: $(READY)
+	$(BIN)/pytest $(ARGS)
+
+lab: $(READY)
+	$(BIN)/jupyter lab notebooks
+
+students: $(READY)
+	$(BIN)/strucpal notebooks students
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+tidy: $(READY)
+	$(BIN)/ruff format
+	$(BIN)/python -m strucpal_lite.publishing.chapters notebooks/*.ipynb
+
+# Keeps today's pins where they still fit pyproject.toml; ARGS=--upgrade moves them all.
+lock: $(READY)
+	echo '-e .[dev]' | $(BIN)/uv pip compile - --quiet --universal --python-version 3.11 \
+		--fork-strategy fewest --no-annotate --custom-compile-command "make lock" \
+		--output-file requirements.txt $(ARGS)
+
+clean:
+	rm -rf _build dist
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --disable-pip-version-check -r requirements.txt
+	touch $@

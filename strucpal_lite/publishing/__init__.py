@@ -1,0 +1,1 @@
+"""From the one source of the course to the book, the slides and the students' notebooks."""

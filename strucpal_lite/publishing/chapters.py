@@ -1,0 +1,105 @@
+"""The three forms of a chapter: as stored, as the book shows it, and as students get it.
+
+Cell tags say what each cell is for; book/contributing.md lists them.
+"""
+
+import sys
+from copy import deepcopy
+from itertools import groupby
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+FOLDS = {"solution": "Solution", "answer": "Answer", "check": "The check"}
+COLLAPSED = {"solution", "answer", "mistake", "remove-cell", "remove-input", "hide-input"}
+NOT_FOR_STUDENTS = {"solution", "mistake", "remove-cell"}
+# JupyterLab shows the first line of a collapsed cell, so that line must give nothing away.
+FIRST_LINES = {
+    ("markdown", "solution"): "**Solution**\n\n",
+    ("markdown", "answer"): "**Answer**\n\n",
+    ("code", "solution"): "# Solution\n",
+    ("code", "mistake"): "# A typical mistake\n",
+}
+
+
+def read(path: Path) -> NotebookNode:
+    return nbformat.read(path, as_version=4)
+
+
+def tags(cell: NotebookNode) -> set[str]:
+    return set(cell.metadata.get("tags", []))
+
+
+def tidy(notebook: NotebookNode) -> NotebookNode:
+    """The stored form: no outputs, nothing of the author's machine, and spoilers collapsed."""
+    cells = []
+    for number, cell in enumerate(notebook.cells):
+        metadata = {k: v for k, v in cell.metadata.items() if k in ("tags", "alt", "slide") and v}
+        if tags(cell) & COLLAPSED:
+            metadata["jupyter"] = {"source_hidden": True}
+        source = _first_line(cell) + _body(cell)
+        new_cell = {"code": new_code_cell, "markdown": new_markdown_cell}[cell.cell_type]
+        cells.append(new_cell(source, id=f"cell-{number}", metadata=metadata))
+    return nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+
+
+def for_book(notebook: NotebookNode) -> NotebookNode:
+    """Say in MyST-NB's terms what the course's tags mean. Every code cell still runs."""
+    notebook = deepcopy(notebook)
+    for cell in notebook.cells:
+        cell.source = _body(cell)
+        if "alt" in cell.metadata:
+            cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
+        if "mistake" in tags(cell):
+            cell.metadata.tags.append("remove-cell")
+        if tags(cell) & {"blank", "check"}:
+            cell.metadata.tags.append("remove-output")
+
+    cells = []
+    for fold, run in groupby(notebook.cells, _fold):
+        if fold is None:
+            cells += run
+        else:
+            opening = f'<details class="fold fold-{fold}"><summary>{FOLDS[fold]}</summary>'
+            cells += [new_markdown_cell(opening), *run, new_markdown_cell("</details>")]
+    notebook.cells = cells
+    return notebook
+
+
+def for_students(notebook: NotebookNode, install: str | None = None) -> NotebookNode:
+    """Drop the solutions, and the assertions that would trip a student who changes a seed.
+
+    ``install`` is a pip requirement for a first cell to install, for hosts such as Colab.
+    """
+    cells = []
+    if install:
+        cells.append(new_code_cell(f'%pip install --quiet "{install}"'))
+    for is_solution, run in groupby(notebook.cells, lambda cell: "solution" in tags(cell)):
+        if not is_solution:
+            cells += [cell for cell in run if not tags(cell) & NOT_FOR_STUDENTS]
+        elif "check" not in tags(cells[-1]):  # a code exercise has its blank already
+            cells.append(new_markdown_cell("*Your answer:*"))
+    return tidy(nbformat.v4.new_notebook(cells=cells))
+
+
+def _fold(cell: NotebookNode) -> str | None:
+    return next((tag for tag in FOLDS if tag in tags(cell)), None)
+
+
+def _first_line(cell: NotebookNode) -> str:
+    return "".join(FIRST_LINES.get((cell.cell_type, tag), "") for tag in sorted(tags(cell)))
+
+
+def _body(cell: NotebookNode) -> str:
+    return cell.source.removeprefix(_first_line(cell))
+
+
+if __name__ == "__main__":  # make tidy
+    for name in sys.argv[1:]:
+        nbformat.write(tidy(read(Path(name))), name)
