@@ -9,6 +9,7 @@ from .learner import ActiveLearner
 from .mixture import Mixture, fit_mixture
 from .paper import load_results
 from .pool import Pool
+from .recipe import recommended, recommended_classifier
 from .strategies import McPAL, RandomSampling, StrucPAL
 
 __version__ = "0.1.0"
@@ -32,5 +33,7 @@ __all__ = [
     "load_results",
     "mcpal_gain",
     "median_gamma",
+    "recommended",
+    "recommended_classifier",
     "rwm_distance",
 ]
