@@ -1,0 +1,132 @@
+"""The widget that every explorer function returns."""
+
+import base64
+import html
+import json
+from collections.abc import Callable
+from typing import Any
+
+import anywidget
+import ipywidgets
+import numpy as np
+import traitlets
+
+from strucpal_lite.explorers import assets, stills
+from strucpal_lite.explorers.controls import describe
+from strucpal_lite.explorers.engines.base import Engine, Frame, State
+
+
+class View(anywidget.AnyWidget):
+    """Draws the frames it is sent, and reports the reader's clicks as changes of the state."""
+
+    _esm = assets.notebook_module()
+    _css = assets.stylesheet()
+    kind = traitlets.Unicode().tag(sync=True)
+    title = traitlets.Unicode().tag(sync=True)
+    reply = traitlets.Dict().tag(sync=True)
+
+
+class Explorer(ipywidgets.VBox):
+    """Controls above a view. Leave it as the last expression of a cell to show it.
+
+    Attributes
+    ----------
+    controls : dict
+        The ipywidgets controls by name.
+    state : dict
+        The value of every control, and what the reader has clicked.
+    frame : dict
+        The numbers that the view is showing.
+    """
+
+    def __init__(self, engine: Engine, **settings: Any) -> None:
+        self.engine = engine
+        self.state: State = engine.defaults
+        self.state = self._settle({k: v for k, v in settings.items() if v is not None})
+        self.frame: Frame = engine.frame(self.state)
+        self.controls = {c.name: c.widget(self.state[c.name]) for c in engine.controls}
+        self.view = View(kind=engine.kind, title=engine.title)
+        self._showing = False
+        self._show()
+
+        self.view.on_msg(lambda view, change, buffers: self._answer(change))
+        for name, widget in self.controls.items():
+            widget.observe(lambda event, name=name: self._answer({name: event.new}), "value")
+        bar = ipywidgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+        super().__init__([bar, self.view])
+
+    def update(self, **change: Any) -> None:
+        """Change the state as the reader would, for instance ``explorer.update(step=10)``."""
+        state = self._settle(change)
+        self.state, self.frame = state, self.engine.frame(state)
+        self._show()
+
+    def _settle(self, change: State) -> State:
+        if unknown := change.keys() - self.state.keys():
+            raise ValueError(f"This explorer has {list(self.state)}, but no {sorted(unknown)}.")
+        for control in self.engine.controls:
+            if control.name in change:
+                control.check(change[control.name])
+        return self.engine.settle(self.state, change)
+
+    def _answer(self, change: State) -> None:
+        if self._showing:
+            return
+        try:
+            self.update(**change)
+        except Exception as error:
+            # Jupyter hides errors raised in callbacks, and a student's strategy may well raise one.
+            self._show(error=f"{type(error).__name__}: {error}")
+
+    def _show(self, error: str = "") -> None:
+        self._showing = True  # moving a control here is not a new input
+        try:
+            for name, widget in self.controls.items():
+                widget.value = self.state[name]
+                widget.disabled = name in self.frame["idle"]
+        finally:
+            self._showing = False
+        self.view.reply = {
+            # The view waits for an answer to each change, even if the frame stays the same.
+            "number": self.view.reply.get("number", 0) + 1,
+            "frame": encode(self.frame, pack=bytes),
+            "error": error,
+        }
+
+    def to_html(self) -> str:
+        """The explorer for a static page: a still picture, and the data for the page's engine."""
+        picture = base64.b64encode(stills.draw(self.engine.kind, self.frame)).decode()
+        alt = html.escape(stills.alt_text(self.engine.kind, self.frame))
+        still = f'<img class="sx-still" alt="{alt}" src="data:image/webp;base64,{picture}">'
+        data = self.engine.page_data()
+        if data is None:
+            note = "This explorer runs Python code, so it moves only in a running notebook."
+            return f'<div class="strucpal-explorer">{still}<p class="sx-note">{note}</p></div>'
+        setup = {
+            "kind": self.engine.kind,
+            "title": self.engine.title,
+            "controls": [describe(control) for control in self.engine.controls],
+            "state": self.state,
+            "data": data,
+        }
+        packed = encode(setup, pack=lambda raw: base64.b64encode(raw).decode())
+        text = json.dumps(packed, allow_nan=False, separators=(",", ":")).replace("<", r"\u003c")
+        script = f'<script type="application/json">{text}</script>'
+        return f'<div class="strucpal-explorer">{still}{script}</div>'
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        bundle = super()._repr_mimebundle_(**kwargs)
+        return bundle | {"text/plain": f"<{self.engine.title}>", "text/html": self.to_html()}
+
+
+def encode(value: Any, pack: Callable[[bytes], Any]) -> Any:
+    """Make `value` fit for JSON. Arrays of floats travel flat, as their exact bytes."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return {"float64": pack(value.astype("<f8").tobytes())}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: encode(item, pack) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [encode(item, pack) for item in value]
+    return value
