@@ -12,7 +12,7 @@ test: $(READY)
 	$(BIN)/pytest $(ARGS)
 
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab
 
 students: $(READY)
 	$(BIN)/strucpal notebooks students

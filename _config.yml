@@ -42,6 +42,11 @@ sphinx:
     default_role: code
     autodoc_member_order: bysource
     autodoc_typehints: none
+    autodoc_preserve_defaults: true
+    autodoc_default_options: {members: true, inherited-members: true, special-members: __call__}
+    add_module_names: false
+    napoleon_use_ivar: true
+    toc_object_entries_show_parents: hide
     html_context:
       default_mode: auto
     html_theme_options:

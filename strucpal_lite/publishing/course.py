@@ -25,14 +25,14 @@ def sources(course: Path) -> dict[str, bytes]:
 
 
 def student_files(course: Path, install: str | None = None) -> dict[str, bytes]:
-    """The chapters without solutions, and the pages and files that they link to."""
+    """The chapters without solutions, and the pages that they link to."""
     import nbformat
 
     from strucpal_lite.publishing import chapters
 
     files = sources(course)
-    for name in ["_config.yml", "_toc.yml", "book/instructors.md"]:
-        files.pop(name, None)
+    for name in ["_config.yml", "_toc.yml"]:
+        del files[name]
     for name in files:
         if name.endswith(".ipynb"):
             copy = chapters.for_students(chapters.read(course / name), install)

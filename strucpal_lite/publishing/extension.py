@@ -1,29 +1,26 @@
 """The book's Sphinx extension: what Jupyter Book needs to build this course, offline."""
 
-import hashlib
 import shutil
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from strucpal_lite.publishing import chapters, explorers, launch, slides
+from strucpal_lite.publishing import chapters, execution, explorers, launch, slides
 
-PACKAGE = Path(__file__).parents[1]
 STATIC = Path(__file__).with_name("static")
 MATHJAX_SCRIPT = "tex-chtml-full.js"
 MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    execution.setup(app)
     explorers.setup(app)
     app.connect("config-inited", launch.configure)
-    app.connect("config-inited", key_cache_on_package)
     app.connect("config-inited", use_local_assets)
-    app.connect("source-read", prepare_chapter)
+    app.connect("autodoc-skip-member", skip_foreign_methods)
     app.connect("html-page-context", drop_thebe)
     app.connect("html-page-context", launch.mend_buttons, priority=600)  # after the theme
     app.connect("build-finished", copy_mathjax)
@@ -33,32 +30,19 @@ def setup(app: Sphinx) -> dict[str, Any]:
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
-def fingerprint(package: Path) -> str:
-    """A hash of every file that can change what a chapter computes."""
-    digest = hashlib.sha256()
-    for path in sorted(package.rglob("*")):
-        name = path.relative_to(package)
-        if path.is_file() and not {"__pycache__", "publishing"} & set(name.parts):
-            digest.update(name.as_posix().encode() + path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-def key_cache_on_package(app: Sphinx, config: Config) -> None:
-    """Jupyter's cache looks at a notebook's own code only, and would outlive a package edit."""
-    cache = Path(app.outdir).parent / ".jupyter_cache" / f"package-{fingerprint(PACKAGE)}"
-    for stale in set(cache.parent.glob("package-*")) - {cache}:
-        shutil.rmtree(stale)
-    config.nb_execution_cache_path = str(cache)
-
-
 def use_local_assets(app: Sphinx, config: Config) -> None:
     config.html_static_path = [*config.html_static_path, str(STATIC)]
     config.mathjax_path = f"mathjax/{MATHJAX_SCRIPT}"
 
 
-def prepare_chapter(app: Sphinx, docname: str, source: list[str]) -> None:
-    if Path(app.env.doc2path(docname)).suffix == ".ipynb":
-        source[0] = nbformat.writes(chapters.for_book(nbformat.reads(source[0], as_version=4)))
+def skip_foreign_methods(
+    app: Sphinx, what: str, name: str, member: object, skip: bool, options: object
+) -> bool | None:
+    """Keep what a class inherits from scikit-learn or from Python off the API page."""
+    origin = getattr(member, "__module__", None) or ""
+    if callable(member) and not origin.startswith("strucpal_lite"):
+        return True
+    return None
 
 
 def drop_thebe(app: Sphinx, page: str, template: str, context: dict, doctree: object) -> None:
@@ -81,12 +65,11 @@ def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
 def write_slides(app: Sphinx, error: Exception | None) -> None:
     if error is not None:
         return
-    executed = Path(app.outdir).parent / "jupyter_execute"
-    sources = [Path(app.env.doc2path(docname)) for docname in sorted(app.env.found_docs)]
-    pairs = [
-        (chapters.read(source), chapters.read(executed / source.relative_to(app.srcdir)))
-        for source in sources
-        if source.suffix == ".ipynb"
-    ]
-    deck = slides.deck(app.config.html_title, pairs)
+    folder = Path(app.outdir).parent / "jupyter_execute"
+    executed = {
+        f"{docname}.html": chapters.read(folder / f"{docname}.ipynb")
+        for docname in sorted(app.env.found_docs)
+        if Path(app.env.doc2path(docname)).suffix == ".ipynb"
+    }
+    deck = slides.deck(app.config.html_title, executed)
     (Path(app.outdir) / "slides.html").write_text(deck, encoding="utf-8")
