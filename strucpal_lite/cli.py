@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from . import __version__
 from .experiment import FoldsFailed
+from .own_data import commands as own_data
 from .paper import commands as paper
 from .publishing import commands as publishing
 
@@ -18,6 +19,7 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     publishing.add_commands(commands)
     paper.add_commands(commands)
+    own_data.add_commands(commands)
     return parser
 
 

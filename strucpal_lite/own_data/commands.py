@@ -1,0 +1,73 @@
+"""The commands `strucpal compare` and `strucpal suggest`."""
+
+import csv
+import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from ..experiment.results import METRICS
+from .comparing import REPORT, compare
+from .suggesting import as_csv, suggest
+
+LIST: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "a,b"}
+
+
+def add_commands(commands: Any) -> None:
+    parser = _command(commands, "compare", "would active learning help on your labeled table?")
+    parser.set_defaults(run=_compare, jobs=-1)
+    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="for the report")
+    parser.add_argument("--budget", type=int, metavar="N", help="labels to acquire; default: 60")
+    parser.add_argument("--seeds", type=int, metavar="N", help="repeats of 5 folds; default: 5")
+    parser.add_argument("--metric", choices=METRICS, help="default: accuracy")
+    parser.add_argument("--jobs", type=int, metavar="N", help="default: all cores")
+
+    parser = _command(commands, "suggest", "which rows of your table to label next, as CSV")
+    parser.set_defaults(run=_suggest)
+    parser.add_argument("-n", type=int, metavar="N", help="how many rows; default: 10")
+    parser.add_argument("--classes", **LIST, help="classes that no row has yet")
+
+
+def _command(commands: Any, name: str, job: str) -> ArgumentParser:
+    # An option that is not given is not passed on, so defaults live in the functions alone.
+    parser = commands.add_parser(name, help=job, description=job, argument_default=SUPPRESS)
+    parser.add_argument("table", type=Path, metavar="FILE", help="a CSV, TSV or xlsx file")
+    parser.add_argument("--target", required=True, metavar="COLUMN", help="the column of labels")
+    parser.add_argument("--random-state", type=int, metavar="N", help="default: 0")
+
+    add = parser.add_argument_group("reading the table").add_argument
+    add("--ignore", **LIST, help="columns to leave out")
+    add("--as-text", **LIST, help="columns to use as categories, whatever they look like")
+    add("--as-numbers", **LIST, help="columns to use as numbers, even if they look like IDs")
+    add("--header-row", type=int, metavar="N", help="default: the first that is not blank")
+    add("--last-row", type=int, metavar="N", help="to leave out totals or notes below the table")
+    add("--sheet", metavar="NAME", help="default: the first visible one")
+    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16; default: utf-8")
+    add("--separator", metavar="CHAR", help="a character or 'tab'; default: as in the header")
+    add("--decimal", metavar="CHAR", help="',' for 1,5; default: '.'")
+    add("--thousands", metavar="CHAR", help="',' for 1,500; default: none")
+    return parser
+
+
+def _options(args: Namespace) -> dict[str, Any]:
+    """The arguments as keywords. A list is read as CSV, so a name with a comma can be quoted."""
+    return {
+        name: [x for row in csv.reader(value) for x in row if x]
+        if isinstance(value, list)
+        else value
+        for name, value in vars(args).items()
+        if name != "run"
+    }
+
+
+def _compare(args: Namespace) -> int:
+    print(compare(**_options(args)))
+    print(f"The report is {args.out / REPORT}", file=sys.stderr)
+    return 0
+
+
+def _suggest(args: Namespace) -> int:
+    # Bytes, because a console's own encoding may lack the user's letters.
+    sys.stdout.buffer.write(as_csv(suggest(**_options(args))).encode())
+    sys.stdout.buffer.flush()
+    return 0

@@ -1,0 +1,221 @@
+"""Would active learning have helped on a labeled table?"""
+
+import math
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..checks import Floats, Ints, check_choice, check_count
+from ..experiment import (
+    Estimate,
+    Fold,
+    Protocol,
+    Results,
+    area_under_curve,
+    paired_difference,
+    run_experiment,
+)
+from ..experiment.results import METRICS
+from ..files import write_atomically
+from ..learner import ActiveLearner
+from ..recipe import recommended, recommended_classifier
+from ..strategies import RandomSampling
+from . import limits
+from .savings import Saving, labels_saved
+from .table import Source, Table, read_table
+from .target import UNLABELED
+from .wording import counted, listed, look_alikes, quoted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+REPORT = "report.html"
+DATASET, CONSUMER = "table", "default"
+FOLDS, BUDGET, CHECKPOINTS = 5, 60, 30
+SAMPLE = 5_000  # more rows cost time, and tell little more about a few dozen labels
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """What `compare` found. Printing it gives the plain statement.
+
+    Attributes
+    ----------
+    results : Results
+        The runs of "recommended + default" and "random + default" on the data set "table".
+    metric : str
+    guessing : float
+        The score of always naming the largest class.
+    """
+
+    results: Results
+    metric: str
+    guessing: float
+
+    def scores(self, strategy: str) -> Floats:
+        """Return the curves of "recommended" or "random", of shape (seeds, folds, checkpoints)."""
+        return self.results.scores(DATASET, f"{strategy} + {CONSUMER}", self.metric)
+
+    @cached_property
+    def difference(self) -> Estimate:
+        """The lead over random sampling, averaged along the curve, with its 95% interval."""
+        curves = self.scores("recommended"), self.scores("random")
+        return paired_difference(*(area_under_curve(c, self.results.labels) for c in curves))
+
+    @cached_property
+    def labels_saved(self) -> Saving:
+        """How many labels earlier the final score of random sampling is reached."""
+        return labels_saved(self.scores("recommended"), self.scores("random"), self.results.labels)
+
+    @property
+    def verdict(self) -> str:
+        """One of "helped", "hurt" and "no clear difference", from the interval of `difference`."""
+        if self.difference.low > 0:
+            return "helped"
+        return "hurt" if self.difference.high < 0 else "no clear difference"
+
+    def plot(self) -> "Figure":
+        """Draw both learning curves, and the paired difference below them."""
+        from .figure import draw  # matplotlib is slow to import
+
+        return draw(self)
+
+    def __repr__(self) -> str:
+        from .statement import statement
+
+        return "\n".join(statement(self))
+
+
+def compare(
+    table: Source,
+    target: str,
+    *,
+    out: str | PathLike[str] | None = None,
+    budget: int | None = None,
+    seeds: int = 5,
+    metric: str = "accuracy",
+    random_state: int = 0,
+    jobs: int = 1,
+    verbose: bool = True,
+    **options: Any,
+) -> Comparison:
+    """Replay the labeling of a table, by `recommended` and at random, with the same classifier.
+
+    Parameters
+    ----------
+    table : path or DataFrame
+        A CSV, TSV or xlsx file. It is never changed.
+    target : str
+        The column of labels. Rows where it is empty are left out.
+    out : path, optional
+        A folder for ``report.html`` and for the run, which `load_results` opens.
+    budget : int, optional
+        Labels to acquire after the two starting labels: 60, or half of a smaller pool.
+    seeds : int
+        How often the five-fold cross-validation is repeated.
+    metric : "accuracy" or "balanced_accuracy"
+    random_state, jobs
+        As in `Protocol` and `run_experiment`.
+    verbose : bool
+        Whether to show progress, and what was done with each column, on standard error.
+    **options
+        The command's options for reading a table, such as ``ignore=["name"]`` or ``decimal=","``.
+    """
+    check_choice(metric, "metric", METRICS)
+    check_count(random_state, "the seed", 0)
+    if out is not None and Path(out).is_file():
+        raise ValueError(f"{out} is a file: --out names a folder, new or empty.")
+    data = read_table(table, target, **options)
+    _check_classes(data)
+    rows = _rows_to_use(data, random_state)
+    y = data.target.y[rows]
+    budget = _checked_budget(budget, len(rows))
+    protocol = Protocol(
+        seeds=seeds,
+        folds=FOLDS,
+        budget=budget,
+        every=math.ceil(budget / CHECKPOINTS),
+        scaling=data.encoder,  # fitted on each fold's training rows
+        random_state=random_state,
+    )
+    if verbose:
+        print(data.summary(), file=sys.stderr)
+    results = run_experiment(
+        {DATASET: (data.X[rows], y)},
+        {"recommended": _selector, "random": RandomSampling()},
+        {CONSUMER: _consumer},
+        protocol,
+        out=out,
+        jobs=jobs,
+        progress=verbose,
+    )
+    sizes = np.bincount(y)
+    guessing = sizes.max() / len(y) if metric == "accuracy" else 1 / len(sizes)
+    comparison = Comparison(results, metric, float(guessing))
+    if out is not None:
+        from .report import as_html
+
+        write_atomically(Path(out) / REPORT, as_html(comparison, data).encode(errors="replace"))
+    return comparison
+
+
+def _selector(fold: Fold) -> ActiveLearner:
+    return recommended(fold.X, fold.classes, fold.random_state)
+
+
+def _consumer(fold: Fold) -> Any:
+    return recommended_classifier(fold.X)
+
+
+def _check_classes(data: Table) -> None:
+    name, classes, y, _ = data.target
+    if not classes:
+        raise ValueError(f"The target {quoted(name)} is empty: to start labeling, use suggest.")
+    if len(classes) == 1:
+        raise ValueError(
+            f"The target {quoted(name)} has a single class, {listed(classes)}: "
+            "a comparison needs two or more."
+        )
+    rarest = int(data.target.sizes.argmin())
+    rows = data.cells.index[data.positions[y == rarest]]
+    if len(rows) < FOLDS:
+        alike = [c for group in look_alikes(classes) if classes[rarest] in group for c in group]
+        remedy = "label more, merge it with another class, or empty those cells"
+        if alike:
+            remedy = f"the labels {listed(alike)} look alike, so check their spelling"
+        raise ValueError(
+            f"Class {quoted(classes[rarest])} has only {counted(len(rows), 'row')} "
+            f"({', '.join(f'row {row}' for row in rows)}), too few to split into {FOLDS} folds: "
+            f"{remedy}."
+        )
+
+
+def _rows_to_use(data: Table, random_state: int) -> Ints:
+    """The labeled rows, or a stratified sample of very many. Says so in the table's warnings."""
+    y = data.target.y
+    rows = np.flatnonzero(y != UNLABELED)
+    if len(rows) < len(y):
+        data.warnings.append(f"Left out {counted(len(y) - len(rows), 'unlabeled row')}.")
+    if len(rows) <= SAMPLE:
+        return rows
+    rng, sizes = np.random.default_rng(random_state), data.target.sizes
+    shares = np.maximum(FOLDS, np.round(sizes * SAMPLE / len(rows)).astype(int))
+    sample = [rng.choice(np.flatnonzero(y == c), n, replace=False) for c, n in enumerate(shares)]
+    data.warnings.append(f"Used a stratified sample of {shares.sum():,} of {len(rows):,} rows.")
+    return np.sort(np.concatenate(sample))
+
+
+def _checked_budget(budget: int | None, n_rows: int) -> int:
+    pool = n_rows - math.ceil(n_rows / FOLDS) - 2
+    if budget is None:
+        return min(BUDGET, pool // 2)  # as a pool runs out, all strategies hold the same labels
+    check_count(budget, "--budget")
+    limits.check_limit(budget, limits.BUDGET, "labels for --budget")
+    if budget > pool:
+        raise ValueError(f"--budget can be at most {pool} for a table of {n_rows} labeled rows.")
+    return budget

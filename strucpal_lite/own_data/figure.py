@@ -1,0 +1,45 @@
+"""The figure of a comparison: narrow enough for a phone."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from ..checks import Floats
+from ..experiment import paired_difference
+from ..plots import GREY, learner_style
+from .comparing import Comparison
+
+NAMES = {"recommended": "active learning", "random": "random sampling"}
+
+
+def draw(comparison: Comparison) -> Figure:
+    figure = Figure(figsize=(4.8, 4.8), layout="constrained")
+    top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 2))
+    labels = comparison.results.labels
+
+    def band(ax: Any, a: Floats, b: Floats, within: tuple[int, int], **style: Any) -> None:
+        steps = [paired_difference(a[..., i], b[..., i]) for i in range(len(labels))]
+        mean, low, high, _ = 100 * np.array(steps).T
+        ax.plot(labels, mean, **style)
+        ax.fill_between(labels, *np.clip([low, high], *within), fc=style["color"], alpha=0.18)
+
+    curves = {strategy: comparison.scores(strategy) for strategy in NAMES}
+    for strategy, runs in curves.items():
+        band(top, runs, 0 * runs, (0, 100), label=NAMES[strategy], **learner_style(strategy))
+    band(
+        bottom, curves["recommended"], curves["random"], (-100, 100), **learner_style("recommended")
+    )
+
+    top.set(ylabel=f"{comparison.metric.replace('_', ' ')} (%)", xlim=(0, labels[-1]))
+    top.legend(loc="best", frameon=False)
+    bottom.axhline(0, color=GREY, linestyle="--")
+    bottom.set(xlabel="labels acquired", ylabel="lead (points)")
+    bottom.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+    figure.align_ylabels()
+    for ax in top, bottom:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[:].set_color(GREY)
+        ax.tick_params(color=GREY)
+    return figure

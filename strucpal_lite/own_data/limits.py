@@ -1,0 +1,23 @@
+"""How large a user's table may be, and the one way of refusing a larger one."""
+
+TEXT_MEGABYTES = 100
+WORKBOOK_MEGABYTES = 60  # unpacked; a workbook takes ten times that in memory
+ROWS = 200_000
+COLUMNS = 1_000
+CELLS = 5_000_000
+FEATURES = 2_000  # after one-hot encoding
+ENCODED_CELLS = 20_000_000
+CLASSES = 100
+BATCH = 1_000
+BUDGET = 1_000
+
+
+def check_limit(count: float, limit: int, what: str) -> None:
+    if count > limit:
+        raise ValueError(f"The limit is {limit:,} {what}, and this is beyond it.")
+
+
+def check_size(rows: int, columns: int) -> None:
+    check_limit(rows, ROWS, "rows")
+    check_limit(columns, COLUMNS, "columns")
+    check_limit(rows * columns, CELLS, "cells")

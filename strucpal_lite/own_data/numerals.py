@@ -1,0 +1,78 @@
+"""Which text is a number. Anything in doubt is not, so that the user gets asked."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from .wording import quoted
+
+LARGEST = 1e100  # distances square their inputs, and must not overflow
+GROUP_MARKS = {",": ",", ".": r"\.", " ": "[ \u00a0\u202f\u2009]", "'": "['\u2019]"}
+
+# A number in any dress: 1.234,5 or (12) or 5- or $3 or 12 % or <0.1
+NUMBER_LIKE = re.compile(r"[-+\u2212(<>~$€£¥\s]*[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)?[-)%$€£¥\s]*")
+
+
+@dataclass(frozen=True)
+class NumberFormat:
+    decimal: str = "."
+    thousands: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (".", ","):
+            raise ValueError(f"--decimal must be '.' or ',', not {self.decimal!r}.")
+        if self.thousands not in (None, *GROUP_MARKS) or self.thousands == self.decimal:
+            raise ValueError(
+                "--thousands must be a comma, a point, a space or an apostrophe, and differ from "
+                f"the decimal mark, not {self.thousands!r}."
+            )
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        whole, mark = r"\d+", re.escape(self.decimal)
+        if self.thousands:
+            whole += rf"|[1-9]\d{{0,2}}(?:{GROUP_MARKS[self.thousands]}\d{{3}})+"
+        return re.compile(rf"[-+]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?")
+
+    def plain(self, text: str) -> str | None:
+        """Return the number as Python writes it, or None if `text` is none in this format."""
+        text = text.replace("\u2212", "-")
+        if not self._pattern.fullmatch(text):
+            return None
+        if self.thousands:
+            text = re.sub(GROUP_MARKS[self.thousands], "", text)
+        text = text.replace(self.decimal, ".")
+        return text if abs(float(text)) <= LARGEST else None
+
+    def write(self, number: float) -> str:
+        return str(number).replace(".", self.decimal)
+
+    @property
+    def options(self) -> str:
+        thousands = f' --thousands "{self.thousands}"' if self.thousands else ""
+        return f'--decimal "{self.decimal}"{thousands}'
+
+
+def formats_that_read(texts: Sequence[str]) -> list[NumberFormat]:
+    """For advice: the simplest format, for each decimal mark, in which all `texts` are numbers."""
+    found = []
+    for decimal in ",.":
+        formats = (NumberFormat(decimal, mark) for mark in (None, *GROUP_MARKS) if mark != decimal)
+        found += [f for f in formats if all(map(f.plain, texts))][:1]
+    return found
+
+
+def check_points_are_decimal(cells: Iterable[tuple[int, str]]) -> None:
+    """Refuse 1.234, which is over a thousand in half of Europe, unless a 1.5 settles it."""
+    doubtful = None
+    for row, text in cells:
+        if re.fullmatch(r"\s*-?[1-9]\d{0,2}\.\d{3}\s*", text):
+            doubtful = doubtful or (row, text)
+        elif re.fullmatch(r"\s*-?\d*\.\d+\s*", text):
+            return
+    if doubtful:
+        raise ValueError(
+            f"Row {doubtful[0]} holds {quoted(doubtful[1])}, whose point may mark decimals or "
+            'thousands: pass --decimal "." or --thousands "." to say which.'
+        )

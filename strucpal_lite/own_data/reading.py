@@ -1,0 +1,167 @@
+"""From a file to rows of text, each under the number that a spreadsheet shows beside it."""
+
+import csv
+import io
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from . import limits
+from .numerals import NumberFormat, check_points_are_decimal
+from .wording import listed, loosely, quoted
+
+SEPARATORS = ",;\t|"
+WORKBOOKS = (".xlsx", ".xlsm")
+OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz")
+
+
+@dataclass
+class Grid:
+    """The rows that are not blank, from the header down."""
+
+    rows: dict[int, list[str]] = field(default_factory=dict)
+    origin: str = ""  # the sheet or the separator, for the summary
+    advice: str = ""  # the option to try if the header looks wrong
+
+    def add(self, number: int, cells: list[str]) -> None:
+        if any(map(str.strip, cells)):
+            limits.check_size(len(self.rows), len(cells))
+            self.rows[number] = cells
+
+
+def read_text(
+    path: Path, encoding: str, separator: str | None, span: slice, decimal_known: bool
+) -> Grid:
+    """Read the rows in `span` of a CSV or TSV file."""
+    if path.suffix.lower() in OTHER_FORMATS:
+        raise ValueError(f"Cannot read {path.suffix} files: save the table as CSV or .xlsx.")
+    limits.check_limit(path.stat().st_size / 1e6, limits.TEXT_MEGABYTES, "MB for a text file")
+    lines = io.StringIO(_decoded(path, encoding), newline="").readlines()
+    header = next((line.strip("\r\n") for line in lines[span.start :] if line.strip()), None)
+    if header is None:
+        return Grid()
+    try:
+        dialect = csv.Sniffer().sniff(header[:2000], separator or SEPARATORS)
+    except csv.Error:
+        raise ValueError(
+            f"The header would be {quoted(header)}, which is a single column: if it is a title, "
+            "give the header's row with --header-row, or else name the --separator."
+        ) from None
+
+    grid = Grid(origin=f"separated by {dialect.delimiter!r}", advice="name the --separator")
+    records = csv.reader(
+        lines, delimiter=dialect.delimiter, skipinitialspace=dialect.skipinitialspace, strict=True
+    )
+    # Records, not lines: a quoted line break stays within its row, as in a spreadsheet.
+    number = 0
+    try:
+        for number, cells in enumerate(islice(records, span.stop), start=1):
+            if number > span.start:
+                grid.add(number, cells)
+    except csv.Error as error:
+        raise ValueError(
+            f"Row {number + 1} is not valid CSV ({error}): look for a stray quotation mark."
+        ) from None
+    if dialect.delimiter != "," and not decimal_known:
+        check_points_are_decimal((n, cell) for n, cells in grid.rows.items() for cell in cells)
+    return grid
+
+
+def _decoded(path: Path, encoding: str) -> str:
+    try:
+        return path.read_bytes().decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise ValueError(f"--encoding {encoding!r} is not a known text encoding.") from None
+    except UnicodeError:
+        raise ValueError(
+            f"{path.name} is not {encoding} text: name its --encoding, such as cp1252 for Excel's "
+            "CSV in western Europe and America, or utf-16 for its Unicode Text."
+        ) from None
+
+
+def read_workbook(
+    path: Path, sheet: str | None, span: slice, numbers: NumberFormat, decimal_known: bool
+) -> Grid:
+    """Read the rows in `span` of one sheet, by default the first that is visible."""
+    book = _opened(path, results=False)
+    chosen = _chosen_sheet(book, sheet)
+    others = [name for name in book.sheetnames if name != chosen.title]
+    grid = Grid(origin=f"sheet {quoted(chosen.title)}")
+    if others:
+        grid.origin += f" (not {listed(others)})"
+        grid.advice = f"choose another --sheet ({listed(others)})"
+
+    typed = []
+    for number, values in _values(path, chosen, span):
+        grid.add(number, [as_text(value, numbers) for value in values])
+        typed += [(number, value) for value in values if isinstance(value, str)]
+    if not decimal_known:
+        check_points_are_decimal(typed)
+    return grid
+
+
+def _opened(path: Path, results: bool) -> Any:
+    from openpyxl import load_workbook  # slow to import
+
+    try:
+        with ZipFile(path) as archive, warnings.catch_warnings():
+            size = sum(part.file_size for part in archive.infolist()) / 1e6
+            if size <= limits.WORKBOOK_MEGABYTES:
+                warnings.simplefilter("ignore")  # about styles and extensions, which we do not use
+                return load_workbook(path, data_only=results, keep_links=False)
+    except (BadZipFile, KeyError, SyntaxError, TypeError, ValueError):
+        raise ValueError(
+            f"{path.name} is not a readable workbook: it is empty, damaged, locked by a password, "
+            "or another kind of file under that name."
+        ) from None
+    raise ValueError(
+        f"The limit is {limits.WORKBOOK_MEGABYTES} MB for an unpacked workbook, and {path.name} "
+        f"has {size:,.0f} MB: save the sheet as CSV."
+    )
+
+
+def _chosen_sheet(book: Any, name: str | None) -> Any:
+    for sheet in book.worksheets:
+        if loosely(sheet.title) == loosely(name) if name else sheet.sheet_state == "visible":
+            return sheet
+    raise ValueError(f"There is no such --sheet: the sheets are {listed(book.sheetnames, 30)}.")
+
+
+def _values(path: Path, sheet: Any, span: slice) -> Iterator[tuple[int, list[Any]]]:
+    """What the sheet shows: a formula's result, and a merged cell's value in all that it covers."""
+    last = min(sheet.max_row, span.stop or sheet.max_row)
+    if last * sheet.max_column > limits.CELLS:
+        raise ValueError(
+            f"The limit is {limits.CELLS:,} cells, and the sheet uses {sheet.dimensions}: "
+            "pass --last-row, or copy the table to a new sheet."
+        )
+    corners = {cell: area.start_cell for area in sheet.merged_cells.ranges for cell in area.cells}
+    results = None
+    for number, row in enumerate(sheet.iter_rows(span.start + 1, last), start=span.start + 1):
+        values = []
+        for cell in row:
+            cell = corners.get((cell.row, cell.column), cell)
+            if cell.data_type == "f":
+                results = results or _opened(path, results=True)[sheet.title]
+                cell = results[cell.coordinate]
+                if cell.value is None and cell.data_type == "n":  # the result "" has another type
+                    raise ValueError(
+                        f"Cell {cell.coordinate} holds a formula that was never calculated: "
+                        "open the workbook in a spreadsheet and save it."
+                    )
+            values.append(cell.value)
+        yield number, values
+
+
+def as_text(value: Any, numbers: NumberFormat) -> str:
+    """Write a typed value as a CSV file would hold it, so that one path reads all tables."""
+    if isinstance(value, float):
+        return numbers.write(value)
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return "" if value is None else str(value)

@@ -1,0 +1,69 @@
+"""The report of a comparison: one HTML file that needs no other."""
+
+import io
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+from string import Template
+
+import matplotlib
+import numpy as np
+
+from ..experiment import paired_difference
+from .comparing import Comparison
+from .statement import statement
+from .table import Table
+
+
+def as_html(comparison: Comparison, table: Table) -> str:
+    headline, *evidence = statement(comparison)
+    protocol = comparison.results.settings["protocol"]
+    texts = {
+        "name": table.name,
+        "target": table.target.name,
+        "origin": f"{len(table.cells):,} rows, {table.origin}",
+        "headline": headline,
+        "metric": comparison.metric.replace("_", " "),
+        "runs": protocol["seeds"] * protocol["folds"],
+        **{key: protocol[key] for key in ("folds", "budget", "random_state")},
+    }
+    page = Template(files(__package__).joinpath("report.html").read_text(encoding="utf-8"))
+    return page.substitute(
+        {key: escape(str(text)) for key, text in texts.items()},
+        evidence=_paragraphs(evidence),
+        warnings=_paragraphs(table.warnings),
+        figure=_svg(comparison),
+        scores=_rows(_scores(comparison)),
+        columns=_rows(table.notes.items()),
+    )
+
+
+def _scores(comparison: Comparison) -> Iterable[tuple[str, ...]]:
+    active, random = comparison.scores("recommended"), comparison.scores("random")
+    labels = comparison.results.labels
+    for i in np.unique(np.linspace(0, len(labels) - 1, 7).round().astype(int))[1:]:
+        lead, low, high, _ = 100 * np.array(paired_difference(active[..., i], random[..., i]))
+        means = (f"{runs[..., i].mean():.1%}" for runs in (active, random))
+        yield str(labels[i]), *means, f"{lead:+.1f} ({low:+.1f} to {high:+.1f})"
+
+
+def _svg(comparison: Comparison) -> str:
+    text = io.StringIO()
+    # Text stays text, so that the page can colour it. The salt makes the file reproducible.
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "report"}):
+        no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        comparison.plot().savefig(text, format="svg", transparent=True, metadata=no_metadata)
+    return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "\n".join(f"<p>{escape(text)}</p>" for text in texts)
+
+
+def _rows(rows: Iterable[tuple[str, ...]]) -> str:
+    return "\n".join(
+        f'<tr><th scope="row">{escape(first)}</th>'
+        + "".join(f"<td>{escape(cell)}</td>" for cell in others)
+        + "</tr>"
+        for first, *others in rows
+    )
