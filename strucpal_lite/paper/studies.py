@@ -46,7 +46,10 @@ STUDIES = {
         datasets=(*DATASETS, "steel-no-leak"),
         protocol=_SPARSE,
     ),
-    "strategies": Study(learners=tuple(Learner(*selector, "pwc", "rbf") for selector in _FIELD)),
+    "strategies": Study(
+        learners=tuple(Learner(*selector, "pwc", "rbf") for selector in _FIELD),
+        protocol=Protocol(budget=30),  # as far as the paper's tables go; two strategies are slow
+    ),
 }
 
 
