@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import joblib
 import nbformat
 from jupyter_cache import get_cache
-from jupyter_cache.base import CacheBundleIn
+from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -64,13 +64,13 @@ def run_chapters(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> Non
     """Put the outputs of every chapter that Sphinx is about to read into the cache."""
     if app.config.nb_execution_mode != "cache":
         return
+    cache = get_cache(app.config.nb_execution_cache_path)
     paths = [Path(env.doc2path(docname)) for docname in docnames]
     books = {p: chapters.for_book(chapters.read(p)) for p in paths if p.suffix == ".ipynb"}
-    pending = {path: book for path, book in books.items() if _with_outputs(app, book) is None}
+    pending = {path: book for path, book in books.items() if not _is_cached(cache, book)}
     if not pending:
         return
     logger.info("Running %d chapter(s)", len(pending))
-    cache = get_cache(app.config.nb_execution_cache_path)
     run = partial(_run, timeout=app.config.nb_execution_timeout)
     with ThreadPoolExecutor(min(joblib.cpu_count(), MAX_KERNELS)) as pool:
         for path, seconds in zip(pending, pool.map(run, pending.values()), strict=True):
@@ -82,30 +82,29 @@ def run_chapters(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> Non
 
 
 def prepare_chapter(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Hand MyST-NB the book's form of a chapter, with its outputs if the cache has them."""
-    if Path(app.env.doc2path(docname)).suffix != ".ipynb":
-        return
-    notebook = chapters.for_book(nbformat.reads(source[0], as_version=4))
-    if app.config.nb_execution_mode == "cache" and (executed := _with_outputs(app, notebook)):
-        notebook = executed
-        notebook.metadata.mystnb = {"execution_mode": "off"}
-    source[0] = nbformat.writes(notebook)
+    """Hand MyST-NB the book's form of a chapter, which is the form in the cache."""
+    if Path(app.env.doc2path(docname)).suffix == ".ipynb":
+        source[0] = nbformat.writes(chapters.for_book(nbformat.reads(source[0], as_version=4)))
 
 
 def _run(notebook: NotebookNode, timeout: int) -> float | None:
     """Execute a notebook in place, in an empty folder. Return the seconds, or None if it fails."""
     start = time.perf_counter()
+    client = NotebookClient(
+        notebook,
+        timeout=timeout,
+        extra_arguments=[SHARP_FIGURES],
+        record_timing=False,  # timings go into cell metadata, which is part of the cache's key
+    )
     with TemporaryDirectory() as folder, suppress(CellExecutionError):
-        client = NotebookClient(notebook, timeout=timeout, extra_arguments=[SHARP_FIGURES])
         client.execute(cwd=folder, env=os.environ | ONE_THREAD)
         return time.perf_counter() - start
     return None
 
 
-def _with_outputs(app: Sphinx, notebook: NotebookNode) -> NotebookNode | None:
-    """Take outputs alone from the cache. MyST-NB's own look-up also brings back the old tags."""
-    cache = get_cache(app.config.nb_execution_cache_path)
+def _is_cached(cache: JupyterCacheAbstract, notebook: NotebookNode) -> bool:
     try:
-        return cache.merge_match_into_notebook(notebook, cell_meta=())[1]
+        cache.match_cache_notebook(notebook)
     except KeyError:
-        return None
+        return False
+    return True
