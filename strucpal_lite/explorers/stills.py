@@ -1,21 +1,173 @@
 """Still pictures of a frame, for print and for pages without JavaScript."""
 
 import io
+from collections.abc import Callable
 
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
+from scipy.stats import beta
 
+from strucpal_lite import plots
+from strucpal_lite.checks import Floats, Ints
 from strucpal_lite.explorers.engines.base import Frame
+from strucpal_lite.mixture import Mixture
+
+WIDTH, DPI = 7.5, 120
+SLATE, ROSE, VIOLET = "#6f8fa8", "#e2708c", "#8d6bcb"  # as in explorers.css
 
 
-def draw(kind: str, frame: Frame) -> bytes:
-    figure = Figure(figsize=(4, 3))
-    ax = figure.subplots()
-    if "scene" in frame:
-        ax.scatter(*frame["scene"]["points"].T, c=frame["scene"]["y"], s=6)
+def draw(kind: str, frame: Frame) -> tuple[bytes, str]:
+    """Return a WebP picture of a frame, and a description of it."""
+    figure = Figure(layout="constrained")  # not pyplot's, which a notebook would show as well
+    description = STILLS[kind](figure, frame)
     picture = io.BytesIO()
-    figure.savefig(picture, format="webp")
-    return picture.getvalue()
+    figure.savefig(picture, format="webp", dpi=DPI, facecolor="white", pil_kwargs={"quality": 70})
+    return picture.getvalue(), description
 
 
-def alt_text(kind: str, frame: Frame) -> str:
-    return f"A still picture of the {kind} explorer."
+def distances(figure: Figure, frame: Frame) -> str:
+    figure.set_size_inches(WIDTH, 3.3)
+    scene = frame["scene"]
+    mixture = Mixture(frame["weights"], frame["means"], frame["covariances"])
+    names = "Euclidean", "GMM", "RWM"
+    for ax, name, panel in zip(figure.subplots(1, 3), names, frame["panels"], strict=True):
+        plane(ax, scene, f"{name} {frame['show']}")
+        if frame["show"] == "kernel":
+            shade(ax, scene, panel["similarity"], 1, ["white", VIOLET])
+        else:
+            shade(ax, scene, panel["distance"], 2 * panel["median"], [VIOLET, "white"])
+        mark(ax, scene, np.arange(len(scene["y"])), size=5)
+        if name != "Euclidean":
+            plots.ellipses(mixture, ax, color="#777777")
+        ax.contour(*on_grid(scene, panel["similarity"]), levels=[0.5], colors="black")
+        ax.plot(*frame["anchor"], "o", color="black", markeredgecolor="white")
+    return "The Euclidean, GMM and RWM distances from one anchor, shaded over the same data."
+
+
+def gain(figure: Figure, frame: Frame) -> str:
+    figure.set_size_inches(WIDTH, 2.9)
+    left, right = figure.subplots(1, 2)
+    alpha, p = frame["alpha"], np.linspace(0, 1, 201)
+    for c, a in enumerate(alpha):
+        left.plot(p, beta.pdf(p, a, alpha.sum() - a), plots.CLASS_COLORS[c], label=f"class {c}")
+    counts = ", ".join(f"{count:g}" for count in frame["counts"])
+    left.set(title=f"Posterior at ({counts})", xlabel="true probability", ylabel="density")
+    left.legend()
+    right.plot(frame["totals"], frame["gains"], plots.BLUE)
+    right.plot(frame["counts"].sum(), frame["gain"], "o", color=plots.BLUE)
+    title = f"Gain {frame['gain']:.3f}"
+    right.set(title=title, xlabel="labels here, in these proportions", ylabel="gain")
+    return f"The posterior at the counts ({counts}), and their gain of {frame['gain']:.3f}."
+
+
+def selection(figure: Figure, frame: Frame) -> str:
+    scene, factors = frame["scene"], frame["factors"]
+    if factors:
+        figure.set_size_inches(WIDTH, 5.6)
+        axes = figure.subplot_mosaic([["density", "utility", "score"], ["map", "curve", "curve"]])
+        density, utility = factors["plane_density"], factors["plane_utility"]
+        for key, title, values, hue in (
+            ("density", "Density", density, SLATE),
+            ("utility", f"× {factors['name']}", utility, ROSE),
+            ("score", "= Score", density * utility, VIOLET),
+        ):
+            plane(axes[key], scene, title)
+            shade(axes[key], scene, values, values.max() or 1, ["white", hue])
+    else:
+        figure.set_size_inches(WIDTH, 3.4)
+        axes = figure.subplot_mosaic([["map", "curve"]])
+    curve = axes.pop("curve")
+    plane(axes["map"], scene, "Prediction")
+    tint(axes["map"], scene, frame["regions"])
+    for ax in axes.values():
+        labeled_pool(ax, scene, frame["labeled"])
+        if frame["next"] is not None:
+            ax.plot(*scene["points"][frame["next"]], "ko", markersize=10, fillstyle="none")
+    learning_curves(curve, [frame], frame["budget"])
+    return (
+        f"{frame['name']} after {frame['step']} labels: its decision regions with the next query "
+        f"ringed, and its learning curve, now at {frame['curve'][-1]:.0%}."
+    )
+
+
+def race(figure: Figure, frame: Frame) -> str:
+    figure.set_size_inches(WIDTH, 2.9)
+    scene, sides = frame["scene"], frame["sides"]
+    *maps, curve = figure.subplots(1, 3)
+    for ax, side in zip(maps, sides, strict=True):
+        plane(ax, scene, side["name"])
+        tint(ax, scene, side["regions"])
+        labeled_pool(ax, scene, side["labeled"])
+    learning_curves(curve, sides, frame["budget"])
+    standing = " and ".join(f"{side['name']} at {side['curve'][-1]:.0%}" for side in sides)
+    return f"Two sets of decision regions after {frame['step']} labels, with {standing} accuracy."
+
+
+def results(figure: Figure, frame: Frame) -> str:
+    figure.set_size_inches(WIDTH, 4)
+    ax, labels, learners = figure.subplots(), frame["checkpoints"], frame["learners"]
+    lines = []
+    for learner in learners:
+        mean, reach, color = learner["mean"], learner["reach"], learner["color"]
+        lines += ax.plot(labels, mean, color=color, linestyle=learner["linestyle"])
+        band = np.clip([mean - reach, mean + reach], 0, 1)
+        ax.fill_between(labels, *band, color=color, alpha=0.1, linewidth=0)
+        for cell in learner["published"]:
+            ax.plot(cell["labels"], cell["mean"], "D", color=color, markerfacecolor="white")
+    published = " (diamonds: the paper)" * any(learner["published"] for learner in learners)
+    ax.set_title(frame["dataset"] + published, parse_math=False)
+    ax.set(xlabel="labels acquired", ylabel="mean accuracy")
+    for text in ax.legend(lines, [learner["name"] for learner in learners]).get_texts():
+        text.set_parse_math(False)
+    return f"Learning curves with 95% bands for {len(learners)} learners on {frame['dataset']}."
+
+
+STILLS: dict[str, Callable[[Figure, Frame], str]] = {
+    still.__name__: still for still in (distances, gain, selection, race, results)
+}
+
+
+def plane(ax: Axes, scene: Frame, title: str) -> None:
+    left, bottom, size = scene["window"]
+    ax.set(xlim=(left, left + size), ylim=(bottom, bottom + size), aspect="equal")
+    ax.set(title=title, xticks=[], yticks=[], xlabel="$x_1$", ylabel="$x_2$")
+
+
+def on_grid(scene: Frame, values: Floats | Ints) -> tuple[Floats, Floats, Floats | Ints]:
+    (left, bottom, size), n = scene["window"], scene["grid"]
+    ticks = np.linspace(0, size, n)
+    return left + ticks, bottom + ticks, values.reshape(n, n)
+
+
+def shade(ax: Axes, scene: Frame, values: Floats, top: float, ends: list[str]) -> None:
+    colours = LinearSegmentedColormap.from_list("", ends)
+    levels = np.linspace(0, top, 11)
+    bands = ax.contourf(*on_grid(scene, np.minimum(values, top)), levels=levels, cmap=colours)
+    ax.figure.colorbar(bands, ax=ax, location="bottom", ticks=[0, top], format="%.2g", shrink=0.8)
+
+
+def tint(ax: Axes, scene: Frame, log_frequencies: Floats) -> None:
+    colours = ListedColormap(plots.CLASS_COLORS)
+    leaders = on_grid(scene, log_frequencies.argmax(axis=0))
+    ax.pcolormesh(*leaders, cmap=colours, vmin=-0.5, vmax=colours.N - 0.5, alpha=0.2)
+
+
+def mark(ax: Axes, scene: Frame, rows: Ints, size: float) -> None:
+    for c in np.unique(scene["y"][rows]):
+        points = scene["points"][rows[scene["y"][rows] == c]]
+        ax.scatter(*points.T, size, plots.CLASS_COLORS[c], marker=plots.CLASS_MARKERS[c], lw=0)
+
+
+def labeled_pool(ax: Axes, scene: Frame, labeled: Ints) -> None:
+    ax.scatter(*scene["points"].T, 3, "#555555", linewidths=0)
+    mark(ax, scene, labeled, size=40)
+
+
+def learning_curves(ax: Axes, runs: list[Frame], budget: int) -> None:
+    for run in runs:
+        style = plots.learner_style(run["strategy"])
+        ax.plot(run["curve"], marker=".", label=run["name"], **style)
+    ax.set(xlim=(-0.5, budget), ylim=(0, 1), xlabel="labels bought", ylabel="accuracy")
+    ax.legend(loc="lower right")

@@ -95,8 +95,8 @@ class Explorer(ipywidgets.VBox):
 
     def to_html(self) -> str:
         """The explorer for a static page: a still picture, and the data for the page's engine."""
-        picture = base64.b64encode(stills.draw(self.engine.kind, self.frame)).decode()
-        alt = html.escape(stills.alt_text(self.engine.kind, self.frame))
+        webp, description = stills.draw(self.engine.kind, self.frame)
+        picture, alt = base64.b64encode(webp).decode(), html.escape(description)
         still = f'<img class="sx-still" alt="{alt}" src="data:image/webp;base64,{picture}">'
         data = self.engine.page_data()
         if data is None:

@@ -21,7 +21,7 @@ class GainEngine(Engine):
     def __init__(self) -> None:
         self.controls = [
             Choice("n_classes", "Classes", {2: "2", 3: "3"}),
-            *(Slider(f"count_{c}", f"Class {c} labels", 0, MAX_COUNT, step=0.1) for c in range(3)),
+            *(Slider(f"count_{c}", f"Class {c} labels", 0, MAX_COUNT, step=0.5) for c in range(3)),
             Slider("max_labels", "Local budget M", 1, 5),
         ]
         self.defaults = {"n_classes": 2, "count_0": 1, "count_1": 1, "count_2": 0, "max_labels": 2}

@@ -69,6 +69,7 @@ class RaceEngine(Engine):
             labeled = run.wind_to(state["step"], state["picks"] if name == "you" else [])
             sides.append(
                 {
+                    "strategy": name,
                     "name": self.names[name],
                     "labeled": labeled,
                     "regions": parzen_regions(scene, judge, labeled),

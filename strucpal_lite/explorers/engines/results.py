@@ -70,7 +70,12 @@ class ResultsEngine(Engine):
         }
 
     def page_data(self) -> dict[str, Any]:
-        return {"checkpoints": self.checkpoints, "styles": self.styles, "curves": self.curves}
+        # Pairs, not objects: JavaScript would reorder names that look like numbers.
+        return {
+            "checkpoints": self.checkpoints,
+            "styles": list(self.styles.items()),
+            "curves": [(key, list(curves.values())) for key, curves in self.curves.items()],
+        }
 
 
 def summarise(scores: Floats) -> dict[str, Floats]:

@@ -88,7 +88,7 @@ def log_votes(scene: Scene, kernel: Kernel, labeled: Ints, X: Floats) -> Floats:
 
 
 def parzen_regions(scene: Scene, kernel: Kernel, labeled: Ints) -> Floats:
-    """Log frequencies on the grid, (classes, points). In logs, they still differ far from labels."""
+    """Log frequencies on the grid, (classes, points). Logs still differ far from labels."""
     return np.logaddexp.reduce(log_votes(scene, kernel, labeled, scene.grid))
 
 

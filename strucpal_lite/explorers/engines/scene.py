@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn.mixture import GaussianMixture
 
 from strucpal_lite.checks import Floats, as_points
 from strucpal_lite.data import load_dataset
@@ -61,8 +62,14 @@ class Scene:
         self.median_gamma = cache(self._median_gamma)
 
     def _fit_mixture(self, n_components: int) -> Mixture:
-        """EM, since it keeps every component that the reader asks for; the best of three starts."""
+        """EM, since it keeps every component that the reader asks for; the best of a few starts."""
         fits = [fit_mixture(self.X, n_components, "em", random_state=seed) for seed in range(3)]
+        # fit_mixture starts from k-means in standard units, which can cut across the clusters that
+        # the eye sees. So also start from k-means in the picture's proportions.
+        size = self.window[2]
+        model = GaussianMixture(fits[0].n_components, reg_covar=1e-8, random_state=0)
+        model.fit(self.X / size)
+        fits.append(Mixture(model.weights_, size * model.means_, size**2 * model.covariances_))
         return max(fits, key=lambda mixture: mixture.log_density(self.X).sum())
 
     def _median_gamma(self, name: str, n_components: int) -> float:

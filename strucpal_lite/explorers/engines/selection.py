@@ -106,7 +106,8 @@ class SelectionEngine(Engine):
             }
         return {
             "scene": scene.picture(),
-            "strategy": self.names[name],
+            "strategy": name,
+            "name": self.names[name],
             "gamma": kernel.gamma,
             "step": step,
             "budget": self.budget,

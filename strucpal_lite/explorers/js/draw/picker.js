@@ -1,0 +1,70 @@
+// Choosing an unlabeled point with the mouse, a finger or the keyboard.
+
+import { argmax } from "../numbers.js";
+import { ARROWS, placeOf } from "./plane.js";
+
+const REACH = 12; // in hundredths of the plane's width
+export const PICKER_KEYS = "Arrow keys move between unlabeled points, and Enter labels one.";
+
+/**
+ * @typedef {object} Picking
+ * @property {() => {scene: Scene, rows: number[], current: number | null}} candidates
+ * @property {(row: number | null) => void} point
+ * @property {(row: number) => void} choose
+ * @property {boolean} [tapTwice] a finger cannot hover, so its first tap only points
+ */
+
+/** @param {import("./plane.js").Plane} plane @param {Picking} picking */
+export function picker(plane, { candidates, point, choose, tapTwice }) {
+  /** The cheapest candidate, by its offset from `origin`.
+   * @param {Point} origin @param {(dx: number, dy: number) => number} cost @param {number} limit */
+  function cheapest(origin, cost, limit) {
+    const { scene, rows } = candidates();
+    const places = rows.map((row) => placeOf(scene, row));
+    const costs = places.map(([x, y]) => cost(x - origin[0], y - origin[1]));
+    const best = argmax(costs.map((value) => -value));
+    return costs[best] < limit ? rows[best] : null;
+  }
+  const under = (/** @type {MouseEvent} */ event) =>
+    cheapest(plane.pointer(event), Math.hypot, REACH);
+
+  const { element } = plane;
+  let touched = false;
+  element.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"));
+  element.addEventListener("pointermove", (event) => {
+    if (event.pointerType !== "touch") point(under(event));
+  });
+  element.addEventListener("pointerleave", (event) => {
+    if (event.pointerType !== "touch") point(null);
+  });
+  element.addEventListener("click", (event) => {
+    const row = under(event);
+    if (row === null || (touched && tapTwice && row !== candidates().current)) point(row);
+    else choose(row);
+  });
+
+  element.addEventListener("keydown", (event) => {
+    const { scene, current } = candidates();
+    const arrow = ARROWS[event.key];
+    if (arrow && current === null) point(cheapest([50, 50], Math.hypot, Infinity));
+    else if (arrow && current !== null) {
+      const ahead = (/** @type {number} */ dx, /** @type {number} */ dy) => {
+        const along = dx * arrow[0] + dy * arrow[1];
+        return along > 0 ? along + 2 * Math.abs(dx * arrow[1] + dy * arrow[0]) : Infinity;
+      };
+      point(cheapest(placeOf(scene, current), ahead, Infinity) ?? current);
+    } else if (event.key === "Enter" || event.key === " ") {
+      if (current !== null) choose(current);
+    } else if (event.key === "Escape") point(null);
+    else return;
+    event.preventDefault();
+    event.stopPropagation(); // the book's theme turns the page on arrow keys
+  });
+}
+
+/** The change that buys `row` now, and drops any picks after this step.
+ * @param {RunFrame} frame @param {number} row */
+export function pick({ picks, step }, row) {
+  const before = Array.from({ length: step }, (_, i) => picks[i] ?? null);
+  return { picks: [...before, row], step: step + 1 };
+}

@@ -1,0 +1,64 @@
+// The twin of engines/run.py and learner.py.
+
+import { max } from "../numbers.js";
+import { gainFunction, leastConfident } from "./mcpal.js";
+import { atEachPoint } from "./space.js";
+
+const TIE = 1e-12; // scores this close, relatively, differ by rounding alone
+
+/**
+ * @typedef {object} Settings
+ * @property {string} strategy
+ * @property {string} density
+ * @property {number} gamma
+ * @property {number} max_labels
+ * @property {number} seed
+ */
+
+/**
+ * Buy `step` labels, and score the pool once more. `picks[i]` overrules query i.
+ * @param {import("./space.js").Space} space
+ * @param {Settings} settings
+ * @param {number} step
+ * @param {(number | null)[]} picks
+ */
+export function run(space, { strategy, density, gamma, max_labels, seed }, step, picks) {
+  const { start, lottery } = space.scene.seeds[seed];
+  const k = space.scene.picture.classes.map(() => new Float64Array(lottery.length));
+  const utility = strategy === "uncertainty" ? leastConfident : gainFunction(k.length, max_labels);
+  /** @type {number[]} */
+  const labeled = [];
+
+  /** @param {number} row */
+  function teach(row) {
+    labeled.push(row);
+    space.teach(k, row, gamma);
+  }
+
+  function score() {
+    let scores = lottery.slice();
+    if (strategy !== "random") {
+      const weights = space.density(density, gamma, "pool");
+      scores = atEachPoint(k, utility).map((value, row) => value * weights[row]);
+    }
+    for (const row of labeled) scores[row] = NaN;
+    return scores;
+  }
+
+  function query() {
+    const scores = score();
+    const enough = max(scores.filter((value) => !Number.isNaN(value))) * (1 - TIE);
+    return lottery.indexOf(max(lottery.filter((_, row) => scores[row] >= enough)));
+  }
+
+  start.forEach(teach);
+  for (let i = 0; i < step; i++) {
+    const pick = picks[i] ?? null;
+    teach(pick === null || labeled.includes(pick) ? query() : pick);
+  }
+  return { labeled, k, utility, score, query };
+}
+
+/** The reader's picks belong to one data set and start. @param {State} change */
+export const forgetPicks = (change) =>
+  "dataset" in change || "seed" in change ? { picks: [] } : {};

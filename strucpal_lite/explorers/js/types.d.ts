@@ -1,0 +1,144 @@
+// The shapes that Python sends, and that both engines produce. Arrays of floats are flat, in
+// numpy's order: points are x0, y0, x1, y1, ... and a grid runs left to right, bottom to top.
+
+type Floats = Float64Array;
+type Numbers = Floats | number[];
+type Point = [number, number];
+type State = Record<string, any>;
+type Send = (change: State) => void;
+type KernelName = "rbf" | "gmm" | "rwm";
+type Child = Node | string | false;
+
+interface Engine {
+  settle(state: State, change: State): State;
+  frame(state: State): { idle: string[] };
+}
+
+type Control = { name: string; label: string } & (
+  | { type: "choice" | "stops" | "several"; options: [any, string][] }
+  | { type: "slider"; low: number; high: number; step: number; logarithmic: boolean }
+);
+
+interface Scene {
+  points: Floats;
+  y: number[];
+  classes: string[];
+  window: [left: number, bottom: number, size: number];
+  grid: number;
+  held_out: boolean;
+}
+
+interface Mixture {
+  weights: Floats;
+  means: Floats;
+  covariances: Floats;
+}
+
+interface FittedMixture extends Mixture {
+  median_gamma: Record<KernelName, number>;
+}
+
+/** Points as each component of a distance sees them. */
+type Embedding = { x: Floats; y: Floats; share: Floats }[];
+
+interface LearningData {
+  budget: number;
+  names: Record<string, string>;
+  scenes: Record<string, LearningScene>;
+}
+
+interface LearningScene {
+  picture: Scene;
+  test_points: Floats;
+  test_y: number[];
+  mixture: FittedMixture;
+  seeds: { start: number[]; lottery: Floats }[];
+}
+
+interface DistancesFrame extends Mixture {
+  scene: Scene;
+  show: "distance" | "kernel";
+  anchor: Point;
+  responsibilities: Floats;
+  panels: {
+    kernel: KernelName;
+    gamma: number;
+    median: number;
+    distance: Floats;
+    similarity: Floats;
+  }[];
+  idle: string[];
+}
+
+interface Budget {
+  m: number;
+  outcomes: { counts: number[]; probability: number; winner: number; improvement: number }[];
+  expected: number;
+  gain: number;
+}
+
+interface GainFrame {
+  counts: Numbers;
+  alpha: Numbers;
+  leader: number;
+  budgets: Budget[];
+  best: number;
+  gain: number;
+  uncertainty: number;
+  totals: Numbers;
+  gains: Numbers;
+  idle: string[];
+}
+
+interface RunFrame {
+  scene: Scene;
+  step: number;
+  budget: number;
+  picks: (number | null)[];
+  idle: string[];
+}
+
+interface SelectionFrame extends RunFrame {
+  strategy: string;
+  name: string;
+  gamma: number;
+  labeled: number[];
+  next: number | null;
+  regions: Floats;
+  curve: Numbers;
+  frequencies: Floats;
+  scores: Floats;
+  factors: null | {
+    name: string;
+    density: Floats;
+    utility: Floats;
+    plane_density: Floats;
+    plane_utility: Floats;
+  };
+}
+
+interface RaceFrame extends RunFrame {
+  playing: boolean;
+  last_step: number;
+  sides: { strategy: string; name: string; labeled: number[]; regions: Floats; curve: Numbers }[];
+}
+
+interface Style {
+  color: string;
+  linestyle: string;
+}
+
+interface Curves {
+  mean: Floats;
+  std: Floats;
+  reach: Floats;
+  published: { labels: number; mean: number; std: number }[];
+}
+
+interface ResultsFrame {
+  dataset: string;
+  labels: number;
+  checkpoints: number[];
+  learners: ({ name: string } & Style & Curves)[];
+  idle: string[];
+}

@@ -1,0 +1,17 @@
+import { distancesView } from "./distances.js";
+import { gainView } from "./gain.js";
+import { raceView } from "./race.js";
+import { resultsView } from "./results.js";
+import { selectionView } from "./selection.js";
+
+/**
+ * A view fills an element, reports the reader's actions, and returns the function that draws frames.
+ * @type {Record<string, (root: HTMLElement, send: Send) => (frame: any) => void>}
+ */
+export const VIEWS = {
+  distances: distancesView,
+  gain: gainView,
+  race: raceView,
+  results: resultsView,
+  selection: selectionView,
+};

@@ -1,0 +1,123 @@
+// Stored learning curves with their bands, the paper's points, and a table at one label count.
+
+import { chart } from "../draw/chart.js";
+import { fill, html, path } from "../draw/dom.js";
+import { DIAMOND, icon, key, lineIcon, shape } from "../draw/marks.js";
+import { clamp, max, nearest } from "../numbers.js";
+
+/** @param {HTMLElement} root @param {Send} send */
+export function resultsView(root, send) {
+  /** @type {ResultsFrame} */
+  let frame;
+  const plot = html("div", { class: "sx-body" });
+  const [legend, numbers] = [html("div", { class: "sx-legend" }), html("div")];
+  root.append(plot, legend, numbers);
+
+  /** @param {PointerEvent} event */
+  function scrub({ clientX }) {
+    const box = plot.querySelector("svg")?.getBoundingClientRect();
+    if (!box) return;
+    const { checkpoints } = frame;
+    const wanted = (max(checkpoints) * (clientX - box.left)) / box.width;
+    const labels = checkpoints[nearest(checkpoints, wanted)];
+    if (labels !== frame.labels) send({ labels });
+  }
+  plot.addEventListener("pointerdown", (event) => {
+    plot.setPointerCapture(event.pointerId);
+    if (event.pointerType !== "touch") scrub(event); // a finger may be about to scroll
+  });
+  plot.addEventListener("pointermove", (e) => plot.hasPointerCapture(e.pointerId) && scrub(e));
+  plot.addEventListener("pointerup", scrub);
+
+  return (/** @type {ResultsFrame} */ shown) => {
+    frame = shown;
+    if (frame.learners.length === 0) {
+      fill(plot, html("p", { class: "sx-hint" }, "Choose a learner to see its curve."));
+      for (const part of [legend, numbers]) fill(part);
+      return;
+    }
+    const published = frame.learners.some((learner) => learner.published.length > 0);
+    fill(plot, curves(frame));
+    fill(
+      legend,
+      key(icon(path("M-8,-5H8V5H-8Z", "sx-mass")), "95% interval of our mean"),
+      published && key(icon(path(shape(DIAMOND, [0, 0], 4), "sx-hollow")), "published mean"),
+      key(icon(path("M0,-8V8", "sx-rule")), "the table's label count: drag it"),
+    );
+    fill(numbers, table(frame, published));
+  };
+}
+
+/** @param {ResultsFrame} frame */
+function curves({ learners, checkpoints, labels }) {
+  const bands = learners.map(({ mean, reach }) =>
+    [-1, 1].map((side) => mean.map((value, i) => clamp(value + side * reach[i], 0, 1))),
+  );
+  const heights = [
+    ...bands.flat().flatMap((edge) => [...edge]),
+    ...learners.flatMap(({ published }) => published.map(({ mean }) => mean)),
+  ];
+  const high = Math.max(Math.ceil(20 * Math.max(...heights)) / 20, 0.05);
+  const low = Math.min(Math.floor(20 * Math.min(...heights)) / 20, high - 0.05);
+  const last = max(checkpoints);
+  const plot = chart(
+    { low: 0, high: last, label: "labels acquired", ticks: Math.min(6, last) },
+    { low, high, label: "mean accuracy", ticks: 6, format: (value) => value.toFixed(2) },
+  );
+  learners.forEach(({ color }, i) => plot.area(checkpoints, bands[i][0], bands[i][1], color));
+  plot.rule(labels);
+  for (const learner of learners) {
+    const { color, mean, published } = learner;
+    plot.line(checkpoints, mean, learner);
+    plot.mark([labels, mean[checkpoints.indexOf(labels)]], color);
+    for (const cell of published) plot.mark([cell.labels, cell.mean], color, DIAMOND, "sx-hollow");
+  }
+  return plot.element;
+}
+
+/** @param {ResultsFrame} frame @param {boolean} withPaper */
+function table({ learners, checkpoints, labels, dataset }, withPaper) {
+  const i = checkpoints.indexOf(labels);
+  const ours = learners.map(({ mean, std }) => ({ mean: mean[i], std: std[i] }));
+  const paper = learners.map(({ published }) => published.find((cell) => cell.labels === labels));
+
+  /** @param {({mean: number, std: number} | undefined)[]} column @param {number} row @param {number} digits */
+  function cell(column, row, digits) {
+    const value = column[row];
+    if (!value) return html("td", {}, "–");
+    const text = value.mean.toFixed(digits);
+    const best = text === max(column.map((other) => other?.mean ?? 0)).toFixed(digits);
+    const spread = html("small", {}, ` ± ${value.std.toFixed(2)}`);
+    return html("td", {}, html(best ? "b" : "span", {}, text), spread);
+  }
+
+  const rows = learners.map((learner, row) => {
+    const gap = ours[row].mean - (paper[row]?.mean ?? NaN);
+    const signed = Number.isNaN(gap) ? "–" : (gap < 0 ? "−" : "+") + Math.abs(gap).toFixed(2);
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, key(lineIcon(learner), learner.name)),
+      cell(ours, row, 3),
+      withPaper && cell(paper, row, 2),
+      withPaper && html("td", { class: "sx-gap" }, signed),
+    );
+  });
+  const heading = (/** @type {string} */ text, className = "") =>
+    html("th", { scope: "col", class: className }, text);
+  const paperHeadings = withPaper ? [heading("paper"), heading("difference", "sx-gap")] : [];
+  const printed = withPaper && paper.every((value) => !value);
+  return html(
+    "table",
+    {},
+    html(
+      "caption",
+      {},
+      html("b", {}, `${dataset}, after ${labels} ${labels === 1 ? "label" : "labels"}. `),
+      "Mean accuracy ± standard deviation over the runs; the highest is bold.",
+      printed && " The paper reports 10, 20 and 30 labels.",
+    ),
+    html("thead", {}, html("tr", {}, heading("learner"), heading("ours"), ...paperHeadings)),
+    html("tbody", {}, ...rows),
+  );
+}
