@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def check() -> Iterator[None]:
     except AssertionError as error:
         print(f"✗ Not yet. {error}")
     except Exception as error:
-        line = traceback.extract_tb(error.__traceback__)[-1].line
+        line = _last_own_line(error)
         print(f"! The code raised {type(error).__name__}: {error}\n  in the line: {line}")
     else:
         print("✓ Correct.")
@@ -41,7 +42,8 @@ def expect(value: Any, expected: Any, hint: str, *, tolerance: float = 1e-6) -> 
     tolerance
         The largest absolute difference at which two numbers count as equal.
     """
-    if value is None or value is ...:
+    parts = value if isinstance(value, tuple | list) else [value]
+    if value is None or any(part is ... for part in parts):
         raise NotImplementedError
     value, expected = np.asarray(value), np.asarray(expected)
     if value.shape != expected.shape:
@@ -52,6 +54,14 @@ def expect(value: Any, expected: Any, hint: str, *, tolerance: float = 1e-6) -> 
         equal = np.array_equal(value, expected)
     if not equal:
         raise AssertionError(f"Expected {_show(expected)}, got {_show(value)}.\n{hint}")
+
+
+def _last_own_line(error: Exception) -> str | None:
+    """The deepest line that is the student's: a line deep inside numpy would not help."""
+    frames = traceback.extract_tb(error.__traceback__)
+    libraries = ("site-packages", "dist-packages", str(Path(__file__).parent))
+    own = [frame for frame in frames if not any(name in frame.filename for name in libraries)]
+    return (own or frames)[-1].line
 
 
 def _show(values: np.ndarray) -> str:

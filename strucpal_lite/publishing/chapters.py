@@ -10,12 +10,13 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell, "raw": new_raw_cell}
 FOLDS = {"solution": "Solution", "answer": "Answer", "check": "The check"}
 COLLAPSED = {"solution", "answer", "mistake", "remove-cell", "remove-input", "hide-input"}
 NOT_FOR_STUDENTS = {"solution", "mistake", "remove-cell"}
@@ -44,8 +45,7 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
         if tags(cell) & COLLAPSED:
             metadata["jupyter"] = {"source_hidden": True}
         source = _first_line(cell) + _body(cell)
-        new_cell = {"code": new_code_cell, "markdown": new_markdown_cell}[cell.cell_type]
-        cells.append(new_cell(source, id=f"cell-{number}", metadata=metadata))
+        cells.append(NEW_CELL[cell.cell_type](source, id=f"cell-{number}", metadata=metadata))
     return nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
 
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from strucpal_lite.files import write_atomically
+
 # A wheel carries the sources inside the package. An editable install has them in its checkout.
 _PACKAGED = Path(__file__).with_name("sources")
 INSTALLED = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
@@ -47,7 +49,7 @@ def write_missing(files: dict[str, bytes], folder: Path) -> list[str]:
         path = folder / name
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            write_atomically(path, content)
         elif _content(path) != content:
             kept.append(name)
     return kept

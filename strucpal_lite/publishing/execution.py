@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import joblib
 import nbformat
 from jupyter_cache import get_cache
-from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
+from jupyter_cache.base import CacheBundleIn
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -66,8 +66,8 @@ def run_chapters(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> Non
         return
     cache = get_cache(app.config.nb_execution_cache_path)
     paths = [Path(env.doc2path(docname)) for docname in docnames]
-    books = {p: chapters.for_book(chapters.read(p)) for p in paths if p.suffix == ".ipynb"}
-    pending = {path: book for path, book in books.items() if not _is_cached(cache, book)}
+    books = {p: with_outputs(app, p) for p in paths if p.suffix == ".ipynb"}
+    pending = {path: book for path, book in books.items() if not _has_run(book)}
     if not pending:
         return
     logger.info("Running %d chapter(s)", len(pending))
@@ -84,7 +84,26 @@ def run_chapters(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> Non
 def prepare_chapter(app: Sphinx, docname: str, source: list[str]) -> None:
     """Hand MyST-NB the book's form of a chapter, which is the form in the cache."""
     if Path(app.env.doc2path(docname)).suffix == ".ipynb":
-        source[0] = nbformat.writes(chapters.for_book(nbformat.reads(source[0], as_version=4)))
+        source[0] = nbformat.writes(_for_book(nbformat.reads(source[0], as_version=4)))
+
+
+def with_outputs(app: Sphinx, path: Path) -> NotebookNode:
+    """The book's form of a chapter, with its outputs if it has run without an error."""
+    notebook = _for_book(chapters.read(path))
+    with suppress(KeyError):
+        _, notebook = get_cache(app.config.nb_execution_cache_path).merge_match_into_notebook(
+            notebook
+        )
+    return notebook
+
+
+def _for_book(notebook: NotebookNode) -> NotebookNode:
+    """Tidy first: a chapter saved from JupyterLab holds outputs and names its author's kernel."""
+    return chapters.for_book(chapters.tidy(notebook))
+
+
+def _has_run(notebook: NotebookNode) -> bool:
+    return any(cell.get("execution_count") for cell in notebook.cells)
 
 
 def _run(notebook: NotebookNode, timeout: int) -> float | None:
@@ -97,14 +116,6 @@ def _run(notebook: NotebookNode, timeout: int) -> float | None:
         record_timing=False,  # timings go into cell metadata, which is part of the cache's key
     )
     with TemporaryDirectory() as folder, suppress(CellExecutionError):
-        client.execute(cwd=folder, env=os.environ | ONE_THREAD)
+        client.execute(cwd=folder, env=os.environ | ONE_THREAD, transport_encryption="auto")
         return time.perf_counter() - start
     return None
-
-
-def _is_cached(cache: JupyterCacheAbstract, notebook: NotebookNode) -> bool:
-    try:
-        cache.match_cache_notebook(notebook)
-    except KeyError:
-        return False
-    return True

@@ -8,7 +8,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from strucpal_lite.publishing import chapters, execution, explorers, launch, slides
+from strucpal_lite.publishing import execution, explorers, launch, slides
 
 STATIC = Path(__file__).with_name("static")
 MATHJAX_SCRIPT = "tex-chtml-full.js"
@@ -65,11 +65,11 @@ def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
 def write_slides(app: Sphinx, error: Exception | None) -> None:
     if error is not None:
         return
-    folder = Path(app.outdir).parent / "jupyter_execute"
+    paths = {docname: Path(app.env.doc2path(docname)) for docname in sorted(app.env.found_docs)}
     executed = {
-        f"{docname}.html": chapters.read(folder / f"{docname}.ipynb")
-        for docname in sorted(app.env.found_docs)
-        if Path(app.env.doc2path(docname)).suffix == ".ipynb"
+        f"{docname}.html": execution.with_outputs(app, path)
+        for docname, path in paths.items()
+        if path.suffix == ".ipynb"
     }
     deck = slides.deck(app.config.html_title, executed)
     (Path(app.outdir) / "slides.html").write_text(deck, encoding="utf-8")

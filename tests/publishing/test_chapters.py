@@ -1,0 +1,57 @@
+from copy import deepcopy
+
+import nbformat
+from nbformat.v4 import new_output
+
+from strucpal_lite.publishing.chapters import for_book, for_students, tags, tidy
+
+
+def sources(notebook):
+    return [cell.source for cell in notebook.cells]
+
+
+def test_tidy_removes_every_trace_of_a_run(chapter):
+    used = deepcopy(chapter)
+    used.metadata.kernelspec = {"name": "mine", "display_name": "Mine"}
+    used.cells[1].update(execution_count=3, outputs=[new_output("stream", text="hello")])
+    used.cells[1].metadata.scrolled = True
+    assert tidy(used) == chapter
+
+
+def test_a_collapsed_solution_gives_nothing_away_in_its_first_line(chapter):
+    solutions = [cell for cell in chapter.cells if "solution" in tags(cell)]
+    assert {cell.source.splitlines()[0] for cell in solutions} == {"**Solution**", "# Solution"}
+    assert all(cell.metadata.jupyter.source_hidden for cell in solutions)
+
+
+def test_the_book_runs_every_code_cell_and_folds_neighbouring_solutions_together(chapter):
+    before = deepcopy(chapter)
+    book = for_book(chapter)
+    assert chapter == before
+    assert sum(cell.cell_type == "code" for cell in book.cells) == 6
+    assert sources(book)[-4:] == [
+        '<details class="fold fold-solution"><summary>Solution</summary>',
+        "def double(solved):\n    return 2 * solved",
+        "Adding works too.",
+        "</details>",
+    ]
+
+
+def test_students_get_blanks_checks_and_room_to_answer(chapter):
+    copy = for_students(chapter)
+    nbformat.validate(copy)
+    assert sources(copy)[-4:] == [
+        "*Your answer:*",
+        "### Exercise 2 (code): Double",
+        "def double(x):\n    return ...",
+        "print('verdict'.upper())",
+    ]
+    for secret in ["is four", "solved", "mistaken", "Adding", "hidden claim"]:
+        assert secret in nbformat.writes(chapter)
+        assert secret not in nbformat.writes(copy)
+
+
+def test_a_hosted_copy_starts_by_installing_the_package(chapter):
+    copy = for_students(chapter, install="course[extra] @ file:///course")
+    assert sources(copy)[0] == '%pip install --quiet "course[extra] @ file:///course"'
+    assert sources(copy)[1:] == sources(for_students(chapter))

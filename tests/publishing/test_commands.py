@@ -1,0 +1,79 @@
+import pytest
+
+from strucpal_lite.cli import main
+from strucpal_lite.publishing import commands, course
+from strucpal_lite.publishing.chapters import read, tags
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_notebooks_writes_every_chapter_without_solutions(tmp_path):
+    assert main(["notebooks", "out"]) == 0
+    written = sorted(tmp_path.glob("out/notebooks/*.ipynb"))
+    originals = sorted(course.INSTALLED.glob("notebooks/*.ipynb"))
+    assert written and [path.name for path in written] == [path.name for path in originals]
+    for path in written:
+        found = set().union(*map(tags, read(path).cells))
+        assert "blank" in found and not found & {"solution", "mistake"}
+    assert (tmp_path / "out/book/welcome.md").is_file()
+    assert not course.holds_course(tmp_path / "out")
+
+
+def test_notebooks_keeps_a_students_work_and_restores_what_is_missing(tmp_path, capsys):
+    main(["notebooks", "out"])
+    edited, deleted = sorted(tmp_path.glob("out/notebooks/*.ipynb"))[:2]
+    edited.write_text("my work")
+    deleted.unlink()
+    assert main(["notebooks", "out"]) == 0
+    assert edited.read_text() == "my work" and deleted.is_file()
+    [message] = capsys.readouterr().err.splitlines()
+    assert edited.name in message
+
+
+def test_notebooks_prefers_an_adapted_course_in_the_current_folder(tmp_path):
+    course.write_missing(course.sources(course.INSTALLED), tmp_path)
+    for path in sorted(tmp_path.glob("notebooks/*.ipynb"))[1:]:
+        path.unlink()
+    main(["notebooks", "out"])
+    assert len(list(tmp_path.glob("out/notebooks/*.ipynb"))) == 1
+
+
+def test_notebooks_refuses_the_folder_of_the_course(tmp_path, capsys):
+    course.write_missing(course.sources(course.INSTALLED), tmp_path)
+    assert main(["notebooks", "."]) == 1
+    assert "holds the course itself" in capsys.readouterr().err
+
+
+def test_book_leaves_a_folder_of_other_files_alone(tmp_path, capsys):
+    (tmp_path / "thesis.tex").write_text("mine")
+    assert main(["book"]) == 1
+    assert "Name a new or empty folder" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+@pytest.mark.parametrize("command", ["book", "notebooks"])
+def test_a_missing_extra_is_named_before_anything_is_written(
+    command, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(commands, "find_spec", lambda module: None)
+    assert main([command, "out"]) == 1
+    assert '"book" extra' in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_write_that_fails_leaves_no_half_file(tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("os.fsync", full_disk)
+    assert main(["notebooks", "out"]) == 1
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_sources_leave_out_checkpoints(tmp_path):
+    files = dict.fromkeys(["notebooks/a.ipynb", "notebooks/.ipynb_checkpoints/a.ipynb"], b"")
+    course.write_missing(files, tmp_path)
+    assert list(course.sources(tmp_path)) == ["notebooks/a.ipynb"]

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from strucpal_lite.exercises import check, expect
+
+
+@pytest.fixture
+def verdict(capsys):
+    def run(value, expected, **options):
+        with check():
+            expect(value, expected, "A hint.", **options)
+        return capsys.readouterr().out.strip()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [(0.1 + 0.2, 0.3), (2, 2.0), ([1, np.nan], [1, np.nan]), ("a", "a"), ([True], [True])],
+)
+def test_equal_values_are_correct(verdict, value, expected):
+    assert verdict(value, expected) == "✓ Correct."
+
+
+@pytest.mark.parametrize("blank", [..., None, (..., ...), [1, ...]])
+def test_a_blank_is_not_started(verdict, blank):
+    assert verdict(blank, [1, 2]).startswith("○ Not started")
+
+
+def test_a_wrong_value_shows_both_values_and_the_hint(verdict):
+    assert verdict(0.75, 0.25) == "✗ Not yet. Expected 0.25, got 0.75.\nA hint."
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, "0.25", {}, len])
+def test_anything_else_is_wrong(verdict, value):
+    assert verdict(value, 0.25).startswith("✗ Not yet.")
+
+
+def test_a_shape_that_would_broadcast_is_wrong(verdict):
+    assert "Expected shape (2,), got ()" in verdict(1, [1, 1])
+
+
+def test_the_tolerance_is_absolute(verdict):
+    assert verdict(1000.4, 1000, tolerance=0.5).startswith("✓")
+    assert verdict(1000.6, 1000, tolerance=0.5).startswith("✗")
+
+
+def test_the_first_failure_is_the_only_verdict(capsys):
+    with check():
+        expect(1, 3, "First.")
+        expect(1, 2, "Second.")
+    assert capsys.readouterr().out == "✗ Not yet. Expected 3, got 1.\nFirst.\n"
+
+
+def test_an_error_is_printed_with_its_line(capsys):
+    with check():
+        int("seven")
+    printed = capsys.readouterr().out
+    assert printed.startswith("! The code raised ValueError")
+    assert 'int("seven")' in printed
+
+
+def test_an_error_inside_a_library_names_the_students_line(capsys):
+    def students_function():
+        return np.stack([])
+
+    with check():
+        students_function()
+    assert "in the line: return np.stack([])" in capsys.readouterr().out
+
+
+def test_a_student_can_interrupt_a_check():
+    with pytest.raises(KeyboardInterrupt), check():
+        raise KeyboardInterrupt
