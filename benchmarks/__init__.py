@@ -1,0 +1,1 @@
+"""Benchmarks. Each module's `run()` returns rows of (work, target, measured)."""
