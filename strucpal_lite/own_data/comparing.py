@@ -64,8 +64,10 @@ class Comparison:
     @cached_property
     def difference(self) -> Estimate:
         """The lead over random sampling, averaged along the curve, with its 95% interval."""
-        curves = self.scores("recommended"), self.scores("random")
-        return paired_difference(*(area_under_curve(c, self.results.labels) for c in curves))
+        return paired_difference(
+            area_under_curve(self.scores("recommended"), self.results.labels),
+            area_under_curve(self.scores("random"), self.results.labels),
+        )
 
     @cached_property
     def labels_saved(self) -> Saving:

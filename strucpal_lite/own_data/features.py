@@ -13,7 +13,7 @@ from sklearn.preprocessing import OneHotEncoder
 from ..checks import Floats
 from .layout import UNNAMED
 from .numerals import NUMBER_LIKE, NumberFormat, formats_that_read
-from .wording import counted, listed, look_alikes, quoted, tidy
+from .wording import counted, gist, listed, look_alikes, quoted, tidy
 
 MAX_CATEGORIES = 30  # per column; the rarest share the last one
 NO_NUMBER = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?"}
@@ -40,7 +40,7 @@ def as_feature(name: str, cells: pd.Series, numbers: NumberFormat, kind: str | N
     if counts.empty:
         return Feature("left out: empty")
     if kind == "text":
-        return _categories(cells)
+        return _categories(cells, merge=False)
     if kind == "numbers":
         return _numbers(name, cells, numbers)
 
@@ -53,10 +53,12 @@ def as_feature(name: str, cells: pd.Series, numbers: NumberFormat, kind: str | N
         feature = _numbers(name, cells, numbers)
         if feature.values is not None and _is_serial(feature.values):
             return Feature("left out: an identifier (it numbers the rows)")
+        if feature.values is not None and _is_day_count(name, feature.values):
+            return Feature("left out: dates, written as a spreadsheet's day numbers")
         return feature
     if len(counts) == counts.sum() > 1 or len(counts) > max(MAX_CATEGORIES, counts.sum() / 2):
         return Feature(f"left out: an identifier or free text, such as {quoted(counts.index[0])}")
-    return _categories(cells)
+    return _categories(cells, merge=True)
 
 
 def _mostly(pattern: re.Pattern[str], counts: pd.Series) -> bool:
@@ -73,6 +75,12 @@ def _is_serial(values: Floats) -> bool:
     if len(values) < 20:
         return len(values) > 2 and bool((np.diff(values) == 1).all())
     return bool(np.ptp(values) < 2 * len(values))
+
+
+def _is_day_count(name: str, values: Floats) -> bool:
+    """A date that lost its format in a spreadsheet shows as the days since 1900."""
+    named = re.search(r"(?i:(^|[\W_])date($|[\W_]))|[a-z]Date$", name)
+    return bool(named and np.nanmin(values) > 10_000 and np.nanmax(values) < 80_000)
 
 
 def _numbers(name: str, cells: pd.Series, numbers: NumberFormat) -> Feature:
@@ -99,17 +107,19 @@ def _numbers(name: str, cells: pd.Series, numbers: NumberFormat) -> Feature:
     return Feature(note, values)
 
 
-def _categories(cells: pd.Series) -> Feature:
-    codes, names = pd.factorize(cells, sort=True)
+def _categories(cells: pd.Series, merge: bool) -> Feature:
+    spellings = cells.unique()
+    keys = {text: gist(text) if merge else text for text in spellings}
+    codes, names = pd.factorize(cells.map(keys), sort=True)
     if len(names) < 2:
         return Feature("left out: constant")
-    note = f"text, one-hot encoded: {listed(filter(None, names), 4)}"
+    note = f"text, one-hot encoded: {listed(filter(None, spellings), 4)}"
     if len(names) > MAX_CATEGORIES:
         note += f"; all but the {MAX_CATEGORIES - 1} commonest share one category"
     if empty := int((cells == "").sum()):
         note += f"; {empty:,} missing, a category of their own"
-    if alike := look_alikes(filter(None, names)):
-        note += f"; {listed(alike[0])} look alike, and are kept apart"
+    if merge and (alike := look_alikes(spellings)):
+        note += f"; spellings such as {listed(alike[0], 3)} count as one"
     values = np.where(cells == "", np.nan, codes)
     return Feature(note, values, min(len(names), MAX_CATEGORIES))
 

@@ -71,8 +71,9 @@ def _check_header(grid: Grid, top: int, names: list[str], target: str) -> None:
         for number, cells in islice(grid.rows.items(), 50):
             if loosely(target) in map(loosely, cells):
                 raise ValueError(
-                    f"Row {top} has no column {quoted(target)}, only {listed(filter(None, names))}: "
-                    f"if the header is row {number}, pass --header-row {number}."
+                    f"Row {top} has no column {quoted(target)}, only "
+                    f"{listed(filter(None, names), 60)}: if the header is row {number}, pass "
+                    f"--header-row {number}."
                 )
     advice = " or ".join(filter(None, ["give the --header-row", grid.advice]))
     find_column(target, [name for name in names if name], f" (if that looks wrong, {advice})")
@@ -87,6 +88,11 @@ def _check_one_header(table: pd.DataFrame, target: str) -> None:
 
 def check_no_totals(table: pd.DataFrame, numbers: NumberFormat) -> None:
     """A row of totals would pass for an unlabeled row, and a most unusual one."""
+    for end in range(len(table), max(len(table) - 3, 0), -1):  # footnotes may follow it
+        _check_last_row(table.iloc[:end], numbers, table.index[-1])
+
+
+def _check_last_row(table: pd.DataFrame, numbers: NumberFormat, last_row: int) -> None:
     last = table.iloc[-1].map(tidy)
     first = last[last != ""].index[0]
     named = TOTAL.fullmatch(loosely(last[first])) and (table[first] == last[first]).sum() <= 1
@@ -94,10 +100,10 @@ def check_no_totals(table: pd.DataFrame, numbers: NumberFormat) -> None:
     if named or (next(sums, False) and all(sums)):
         raise ValueError(
             f"Row {last.name} looks like a row of totals: pass --last-row {last.name - 1} to leave "
-            f"it out, or --last-row {last.name} if it is data."
+            f"it out, or --last-row {last_row} if it is data."
         )
 
 
 def _is_sum(cells: pd.Series, numbers: NumberFormat) -> bool:
     *above, last = (float(numbers.plain(tidy(cell)) or 0) for cell in cells)
-    return np.count_nonzero(above) >= 3 and bool(np.isclose(sum(above), last, rtol=1e-3, atol=0))
+    return bool(np.count_nonzero(above) >= 3 and np.isclose(sum(above), last, rtol=1e-3, atol=0))

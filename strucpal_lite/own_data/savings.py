@@ -9,7 +9,7 @@ from ..experiment import paired_difference
 
 
 class Saving(NamedTuple):
-    """Labels saved, negative if lost, with a 95% interval. At plus or minus the budget it is open."""
+    """Labels saved, negative if lost, with a 95% interval. An end at ±budget is open."""
 
     labels: int
     low: int

@@ -77,7 +77,7 @@ def suggest(
             print(f"Note: Only {counted(left, 'row')} left to label.", file=sys.stderr)
 
     learner = recommended(data.encoder.fit_transform(data.X), range(len(names)), random_state)
-    for row in np.flatnonzero(y != UNLABELED):
+    for row in np.flatnonzero(y != UNLABELED).tolist():
         learner.teach(row, y[row])
     batch = data.positions[learner.query_batch(min(n, left))]
     return (

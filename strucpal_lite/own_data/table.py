@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from .reading import WORKBOOKS, as_text, read_text, read_workbook
 from .target import Target, as_target
 from .wording import counted, quoted, tidy
 
-Source = str | PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,9 +161,10 @@ def feature_matrix(features: Mapping[str, Feature]) -> tuple[Floats, ColumnTrans
     used = [feature for feature in ordered if feature.values is not None]
     if not used:
         reasons = [f"{quoted(name)} is {feature.note}" for name, feature in features.items()]
+        why = "; ".join(reasons[:5]) or "there is only the target"
         raise ValueError(
-            f"No column is left to learn from ({'; '.join(reasons[:5]) or 'there is only the target'}"
-            "): add one, or name one after --as-numbers or --as-text."
+            f"No column is left to learn from ({why}): add one, or name one after --as-numbers "
+            "or --as-text."
         )
     X = np.column_stack([feature.values for feature in used if feature.values is not None])
     width = sum(feature.categories or 1 for feature in used)

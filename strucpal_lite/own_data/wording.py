@@ -31,9 +31,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def gist(text: str) -> str:
+    """The same for texts that differ only by case, spaces or a closing full stop."""
+    return loosely(text).removesuffix(".") or text
+
+
 def look_alikes(texts: Iterable[str]) -> list[list[str]]:
-    """Group the texts that differ only by case, spaces or a closing full stop."""
     groups = defaultdict(list)
     for text in texts:
-        groups[loosely(text).rstrip(".")].append(text)
+        groups[gist(text)].append(text)
     return [group for group in groups.values() if len(group) > 1]
