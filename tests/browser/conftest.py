@@ -1,9 +1,13 @@
 import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+ROOT = Path(__file__).parents[2]
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -22,3 +26,12 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def book(browser, tmp_path_factory):
+    """The folder of the built book. After `make book`, the chapters need not run again."""
+    no_data = {"STRUCPAL_DATA": str(tmp_path_factory.mktemp("no-data"))}
+    command = [sys.executable, "-m", "strucpal_lite", "book", ROOT]
+    subprocess.run(command, env=os.environ | no_data, check=True)
+    return ROOT / "_build" / "html"
