@@ -133,7 +133,7 @@ def selection_explorer(
     budget : int
         How many can be bought: up to 60, and no more than the pool holds.
     n_components : int, optional
-        The size of the mixture fitted to `X`, 3 by default.
+        The size of the mixture fitted to `X`: 1 to 6, and 3 by default.
     """
     own = None if isinstance(strategy, str) else strategy
     return Explorer(

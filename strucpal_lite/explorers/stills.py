@@ -15,7 +15,7 @@ from strucpal_lite.explorers.engines.base import Frame
 from strucpal_lite.mixture import Mixture
 
 WIDTH, DPI = 7.5, 120
-SLATE, ROSE, VIOLET = "#6f8fa8", "#e2708c", "#8d6bcb"  # as in explorers.css
+SLATE, ROSE, VIOLET = "#6f8fa8", "#e8909f", "#8d6bcb"  # as in explorers.css
 
 
 def draw(kind: str, frame: Frame) -> tuple[bytes, str]:

@@ -6,9 +6,13 @@ import numpy as np
 
 from strucpal_lite.explorers.controls import Choice, Slider
 from strucpal_lite.explorers.engines.base import Engine, Frame, State
-from strucpal_lite.explorers.engines.scene import GAMMA, KERNELS, Scene, dataset_control
-
-MAX_COMPONENTS = 6
+from strucpal_lite.explorers.engines.scene import (
+    GAMMA,
+    KERNELS,
+    MAX_COMPONENTS,
+    Scene,
+    dataset_control,
+)
 
 
 class DistanceEngine(Engine):

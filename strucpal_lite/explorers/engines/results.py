@@ -10,7 +10,7 @@ from strucpal_lite.experiment import Results
 from strucpal_lite.explorers.controls import Choice, Several, Stops
 from strucpal_lite.explorers.engines.base import Engine, Frame, State
 from strucpal_lite.paper import TABLES, published_accuracy
-from strucpal_lite.plots import learner_style
+from strucpal_lite.plots import _distinct_styles
 
 MEAN = "mean of all"
 
@@ -27,7 +27,7 @@ class ResultsEngine(Engine):
             )
         names = [learner.name for learner in results.learners]
         self.checkpoints = results.labels.tolist()
-        self.styles = {name: learner_style(name) for name in names}
+        self.styles = _distinct_styles(names)
         groups = {dataset: [dataset] for dataset in results.datasets}
         if len(groups) > 1:
             groups[MEAN] = results.datasets
@@ -44,7 +44,7 @@ class ResultsEngine(Engine):
         self.controls = [
             Choice("dataset", "Data set", {key: key for key in groups}),
             Stops("labels", "Labels", {n: str(n) for n in self.checkpoints}),
-            Several("learners", "Learners", {name: name for name in names}),
+            Several("learners", "Learners", {name: name for name in sorted(names)}),
         ]
         contest = [learner.name for learner in TABLES[1][:4] if learner.name in names]
         self.defaults = {

@@ -16,7 +16,7 @@ from strucpal_lite.mixture import Mixture, fit_mixture
 
 GRID = 64  # heat maps are computed on GRID x GRID points
 MIN_ROWS, MAX_ROWS = 10, 1_000
-MAX_CLASSES = 6
+MAX_CLASSES, MAX_COMPONENTS = 6, 6
 POOL_SIZE, TEST_SIZE = 200, 300
 KERNELS = {"rbf": "RBF", "gmm": "GMM", "rwm": "RWM"}
 GAMMA = Slider("relative_gamma", "Relative γ", 0.5, 128, step=0.25, logarithmic=True)
@@ -132,6 +132,7 @@ def own_scene(X: ArrayLike, y: ArrayLike | None, n_components: int) -> Scene:
         y = labels.astype(str) if labels.dtype == object else labels
         if (n_classes := len(np.unique(y))) > MAX_CLASSES:
             raise ValueError(f"An explorer draws up to {MAX_CLASSES} classes; y has {n_classes}.")
+    Slider("n_components", "", 1, MAX_COMPONENTS).check(n_components)
     return Scene("Your data", points, y, n_components, anchor=np.median(points, axis=0))
 
 
@@ -141,8 +142,8 @@ def choose_scenes(
     """The user's data if there are any, and otherwise the four built-in sets."""
     if X is not None:
         return {"own": own_scene(X, y, 3 if n_components is None else n_components)}
-    if y is not None:
-        raise ValueError("y was given without X.")
+    if y is not None or n_components is not None:
+        raise ValueError(f"{'n_components' if y is None else 'y'} was given without X.")
     return {name: built_in_scene(name) for name in BUILT_IN}
 
 

@@ -23,7 +23,8 @@ export function render({ model, el }) {
     "aria-label": model.get("title"),
     "data-lm-suppress-shortcuts": "true", // or JupyterLab takes the arrow keys
   };
-  el.append(html("div", { class: "strucpal-explorer" }, html("div", live, problem, view)));
+  const root = html("div", { class: "strucpal-explorer" }, html("div", live, problem, view));
+  el.append(Object.assign(root, { explorer: { update: send } })); // as on a static page
 
   // One change at a time: a drag would otherwise queue up more than the kernel can answer.
   let waiting = false;

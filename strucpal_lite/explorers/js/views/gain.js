@@ -59,9 +59,9 @@ export function gainView(root, send) {
 
     const flat = frame.gains.map(() => frame.uncertainty);
     const value = (/** @type {number} */ number) => html("b", {}, fixed(number));
-    uncertainty.label(["Uncertainty", value(frame.uncertainty)], "sees only the proportions");
+    uncertainty.label(["Uncertainty", value(frame.uncertainty)], "sees only the mix");
     fill(unsure, trend(frame, flat, frame.uncertainty, "uncertainty", 0.75, "uncertainty"));
-    gain.label(["Gain", value(frame.gain)], "also sees how many labels there are");
+    gain.label(["Gain", value(frame.gain)], "also sees how many");
     fill(worth, trend(frame, frame.gains, frame.gain, "gain", 0.2, "mcpal"));
 
     const tied = [...alpha].filter((a) => a === max(alpha)).length > 1;
@@ -81,7 +81,7 @@ export function gainView(root, send) {
 function trend({ totals, counts }, values, now, label, high, strategy) {
   const color = `var(--sx-${strategy})`;
   const plot = chart(
-    { low: 0, high: max(totals), label: "labels here, in these proportions" },
+    { low: 0, high: max(totals), label: "labels, same mix" },
     { low: 0, high, label, ticks: 2 },
   );
   plot.line(totals, values, { color, linestyle: "-" });

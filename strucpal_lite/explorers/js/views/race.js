@@ -38,8 +38,8 @@ export function raceView(root, send) {
   const player = transport(send);
   const status = html("p", { class: "sx-status", role: "status" });
   const [legend, plot] = [html("div", { class: "sx-legend" }), html("div", { class: "sx-body" })];
-  const sides = html("div", { class: "sx-sides" }, ...boxes.map(({ element }) => element));
-  root.append(player.element, status, sides, legend, plot);
+  const sides = boxes.map(({ element }) => element);
+  root.append(player.element, status, html("div", { class: "sx-sides" }, ...sides, legend, plot));
 
   return (/** @type {RaceFrame} */ shown) => {
     frame = shown;
@@ -69,10 +69,10 @@ export function raceView(root, send) {
       legend,
       ...classKeys(scene),
       finished
-        ? key(false, "small marks: the true classes, now revealed")
+        ? key(circleIcon("sx-dots", 2.5), "true class, now revealed")
         : key(circleIcon("sx-dots", 2.5), "unlabeled"),
       key(circleIcon("sx-pointed", 6), "latest label"),
-      key(false, `tint: prediction; accuracy ${measuredOn(scene)}`),
+      key(false, `The tint is the prediction, scored ${measuredOn(scene)}.`),
     );
     player.show(frame, frame.last_step);
     const free = pointed !== null && yourTurn() && !frame.sides[0].labeled.includes(pointed);
@@ -102,6 +102,6 @@ function commentary({ sides, step, budget, playing }) {
   const [first, second] = sides.map(({ curve }) => percent(sum(curve) / curve.length));
   return [
     html("b", {}, lead === 0 ? "A draw. " : `${ahead.name} ${you ? "win" : "wins"}${by}`),
-    `Mean accuracy along the way: ${left.name} ${first}, ${right.name} ${second}.`,
+    `Averaged over the run: ${first} against ${second}.`,
   ];
 }

@@ -1,0 +1,118 @@
+"""The page's engine against Python's, which is the library itself."""
+
+import base64
+import json
+from itertools import product
+
+import numpy as np
+import pytest
+
+from strucpal_lite import explorers
+
+DATASETS = "blobs", "moons", "crossing", "far-cluster"
+
+# Floats come back as bytes: far quicker than one by one, and NaN and infinity survive.
+UPDATE = """(root, change) => {
+  root.explorer.update(change);
+  const { state, frame } = root.explorer;
+  const bytes = (floats) =>
+    Array.from(new Uint8Array(floats.slice().buffer), (b) => String.fromCharCode(b));
+  return JSON.stringify({ state, frame }, (_, value) =>
+    value instanceof Float64Array ? { floats: btoa(bytes(value).join("")) } : value);
+}"""
+
+
+def assert_same(page, python, where):
+    if isinstance(python, dict):
+        assert page.keys() == python.keys(), where
+        for key in python:
+            assert_same(page[key], python[key], f"{where}.{key}")
+    elif isinstance(python, np.ndarray | float):
+        np.testing.assert_allclose(page, np.ravel(python), rtol=1e-9, atol=1e-9, err_msg=where)
+    elif isinstance(python, list):
+        assert len(page) == len(python), where
+        for i, item in enumerate(python):
+            assert_same(page[i], item, f"{where}[{i}]")
+    else:
+        assert page == python, where
+
+
+def floats(value):
+    return np.frombuffer(base64.b64decode(value["floats"])) if "floats" in value else value
+
+
+def drive(show, explorer, changes):
+    root = show(explorer.to_html())
+    for change in changes:
+        explorer.update(**change)
+        page = json.loads(root.evaluate(UPDATE, change), object_hook=floats)
+        assert_same(page, {"state": explorer.state, "frame": explorer.frame}, f"after {change}: ")
+
+
+def test_distances(show):
+    changes = [
+        change
+        for dataset in DATASETS
+        for change in (
+            {"dataset": dataset},
+            {"anchor": [3.9, -2.2], "relative_gamma": 128, "show": "kernel"},
+            {"n_components": 1, "relative_gamma": 0.5},
+            {"n_components": 5},
+        )
+    ]
+    drive(show, explorers.distance_explorer(), changes)
+
+
+def test_gain(show):
+    counts = (0, 0, 0), (1, 1, 1), (2, 1, 0), (0.5, 0.2, 0.1), (20, 0, 20), (0.1, 1.1, 2.1)
+    changes = [
+        {"n_classes": n, "max_labels": M} | {f"count_{c}": count for c, count in enumerate(k)}
+        for n, M, k in product((2, 3), (1, 2, 5), counts)
+    ]
+    drive(show, explorers.gain_explorer(), changes)
+
+
+@pytest.mark.parametrize("dataset", DATASETS)
+def test_selection_asks_for_the_same_forty_rows(show, dataset):
+    changes = [
+        {"step": 40},
+        {"kernel": "gmm", "density": "uniform", "max_labels": 1, "seed": 1},
+        {"strategy": "strucpal", "max_labels": 4, "relative_gamma": 0.5},
+        {"kernel": "gmm", "max_labels": 2, "relative_gamma": 128, "seed": 2},
+        {"kernel": "rwm", "density": "parzen", "relative_gamma": 19.03, "max_labels": 3},
+        {"strategy": "uncertainty", "kernel": "rbf", "seed": 3},
+        {"relative_gamma": 128},
+        {"density": "parzen", "kernel": "rwm", "relative_gamma": 4},
+        {"strategy": "random", "seed": 9},
+        {"strategy": "mcpal", "picks": [None, 7, 7, 150], "step": 9},
+        {"seed": 4},
+    ]
+    drive(show, explorers.selection_explorer(dataset=dataset), changes)
+
+
+def test_selection_on_own_data_to_the_last_row(show):
+    X = 1000 + np.random.default_rng(0).normal(size=(18, 2))
+    explorer = explorers.selection_explorer(X, list("abcdef") * 3)
+    drive(show, explorer, [{"step": 15}, {"strategy": "strucpal", "max_labels": 3}, {"step": 16}])
+
+
+def test_race(show):
+    changes = [
+        {"step": 5},
+        {"picks": [3, 50, 120], "step": 3},
+        {"right": "strucpal", "relative_gamma": 32},
+        {"left": "uncertainty", "step": 20},
+        {"left": "you"},
+        {"dataset": "moons"},
+        {"left": "random", "right": "mcpal", "seed": 7, "step": 20},
+    ]
+    drive(show, explorers.race_explorer(), changes)
+
+
+def test_results(show):
+    changes = [
+        {"dataset": "heart", "labels": 0},
+        {"dataset": "mean of all", "learners": ["random + pwc-rbf", "mcpal-rbf + svm-rbf"]},
+        {"learners": []},
+    ]
+    drive(show, explorers.results_explorer(), changes)
