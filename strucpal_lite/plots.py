@@ -220,7 +220,7 @@ def critical_difference(table: pd.DataFrame, alpha: float = 0.05) -> Figure:
         label_fmt_left="{label} ({rank:.1f}) ",
         label_fmt_right=" ({rank:.1f}) {label}",
         color_palette={name: learner_style(name)["color"] for name in table.columns},
-        label_props={"color": "black"},
     )
+    plt.setp(ax.texts, color="black", parse_math=False)
     ax.set_title("mean rank over the data sets (1 is best)")
     return figure

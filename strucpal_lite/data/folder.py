@@ -36,7 +36,7 @@ def read_table(name: str, download: bool) -> pd.DataFrame:
             raise _unavailable(name, "")
         _fetch(name)
     try:
-        return _checked(name, pd.read_csv(path, float_precision="round_trip"))
+        return _checked(name, pd.read_csv(path))
     except ValueError as error:
         raise ValueError(
             f"{path} is not the {name} data set: {error}. Delete it and run `strucpal fetch`."

@@ -1,0 +1,167 @@
+"""Run folders: resuming, refusing, and numbers that depend on nothing but the settings."""
+
+import errno
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import strucpal_lite as sp
+from strucpal_lite.experiment import FoldsFailed, Protocol, runner, workers
+
+VERSION_1 = Path(__file__).with_name("format-1")
+
+
+def contents(folder):
+    return {p.name: p.read_bytes() for p in folder.rglob("*") if p.is_file() and p.name != ".lock"}
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """The folds that get computed in this process."""
+    tasks, run_task = [], workers.run_task
+    monkeypatch.setattr(workers, "run_task", lambda job, t: tasks.append(t) or run_task(job, t))
+    return tasks
+
+
+def test_a_finished_folder_opens_and_is_not_run_again(run, same_numbers, tmp_path, computed):
+    results = run(out=tmp_path)
+    assert same_numbers(results, sp.load_results(tmp_path))
+    assert same_numbers(results, run(out=tmp_path)) and len(computed) == 6
+    assert set(contents(tmp_path)) == {"run.json", "scores.npz"}
+
+
+def test_numbers_do_not_depend_on_jobs(run, same_numbers):
+    assert same_numbers(run(jobs=2), run())
+
+
+def test_numbers_do_not_depend_on_the_order_of_tasks(run, same_numbers, monkeypatch):
+    forwards, tasks_of = run(), runner.tasks_of
+    monkeypatch.setattr(runner, "tasks_of", lambda settings: tasks_of(settings)[::-1])
+    assert same_numbers(run(), forwards)
+
+
+def test_numbers_do_not_depend_on_who_else_is_in_the_run(run, same_numbers):
+    def strucpal(fold):
+        return sp.StrucPAL(sp.RWMKernel(fold.mixture(3)))
+
+    ours = {"random": sp.RandomSampling(), "strucpal": strucpal}
+    crowd = run(
+        datasets={name: sp.load_dataset(name) for name in ("wine", "iris")},
+        strategies={"first": sp.RandomSampling(), "second": strucpal, **ours},
+    )
+    assert same_numbers(run(strategies=ours), crowd)
+
+
+def test_a_fold_runs_on_one_thread(run):
+    threads = []
+
+    def spy(fold):
+        threads.extend(library["num_threads"] for library in threadpool_info())
+        return sp.RandomSampling()
+
+    with threadpool_limits(2):
+        run(strategies={"spy": spy})
+    assert set(threads) == {1}
+
+
+@pytest.mark.parametrize("fails_at", [1, 4, 8], ids=["settings", "a fold", "the joined scores"])
+def test_a_full_disk_loses_nothing(run, same_numbers, tmp_path, monkeypatch, computed, fails_at):
+    writes = []
+
+    def fsync(descriptor):
+        writes.append(descriptor)
+        if len(writes) == fails_at:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(OSError, match="No space"):
+        run(out=tmp_path)
+    assert len(contents(tmp_path)) == fails_at - 1
+    resumed = run(out=tmp_path)
+    assert len(computed) <= 7 and same_numbers(resumed, run())
+
+
+def test_a_failing_fold_is_named_and_alone_retried(run, same_numbers, tmp_path, monkeypatch):
+    make_split = workers.make_split
+
+    def flaky(X, y, protocol, seed, fold):
+        if (seed, fold) == (0, 1):
+            raise MemoryError("too big")
+        return make_split(X, y, protocol, seed, fold)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "make_split", flaky)
+        with pytest.raises(FoldsFailed, match="1 of 6.*\n  iris, seed 0, fold 1: MemoryError"):
+            run(out=tmp_path)
+    with pytest.raises(ValueError, match="unfinished: 5 of 6"):
+        sp.load_results(tmp_path)
+    (tmp_path / "folds" / "0-1-1.npz").write_bytes(b"PK damaged")
+    assert same_numbers(run(out=tmp_path), run())
+
+
+def other_iris():
+    iris = sp.load_dataset("iris")
+    iris.X[17, 2] += 0.1
+    return iris
+
+
+@pytest.mark.parametrize(
+    "changes, named",
+    [
+        ({"protocol": Protocol(seeds=3, folds=3, budget=6)}, "seeds is 2 there, 3 here"),
+        ({"datasets": {"iris": other_iris()}}, "iris sha256"),
+        ({"datasets": {"wine": sp.load_dataset("wine")}}, r"\['iris'\] there, \['wine'\] here"),
+        ({"consumers": {"pwc": sp.ParzenWindowClassifier(sp.RBFKernel(9))}}, "gamma is 8"),
+        ({"strategies": {"random": sp.RandomSampling()}}, "learners"),
+    ],
+)
+def test_a_folder_with_other_settings_is_refused_untouched(run, tmp_path, changes, named):
+    run(out=tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match=named):
+        run(out=tmp_path, **changes)
+    assert contents(tmp_path) == before
+
+
+def test_an_edited_function_counts_as_another_setting(run, tmp_path):
+    run(out=tmp_path, strategies={"s": lambda fold: sp.McPAL(sp.RBFKernel(1))})
+    run(out=tmp_path, strategies={"s": lambda fold: sp.McPAL(sp.RBFKernel(1))})
+    with pytest.raises(ValueError, match="selectors s"):
+        run(out=tmp_path, strategies={"s": lambda fold: sp.McPAL(sp.RBFKernel(2))})
+
+
+def test_a_folder_with_other_files_is_refused(run, tmp_path):
+    (tmp_path / "thesis.tex").write_text("mine")
+    with pytest.raises(ValueError, match="holds other files"):
+        run(out=tmp_path)
+    assert os.listdir(tmp_path) == ["thesis.tex"]
+
+
+def test_format_version_1_opens_whole():
+    """The folder is as version 0.1.0 wrote it, beside its curves as text. Never rewrite either."""
+    curves = sp.load_results(VERSION_1).curves
+    expected = np.loadtxt(VERSION_1 / "curves.csv", delimiter=",", skiprows=1)
+    assert np.allclose(
+        curves[["seed", "fold", "labels", "accuracy", "balanced_accuracy"]], expected
+    )
+    assert curves["learner"].unique().tolist() == ["mcpal + pwc", "random + pwc"]
+
+
+@pytest.mark.parametrize(
+    "name, content, message",
+    [
+        ("run.json", json.dumps({"format_version": 99}), "version 99.*Upgrade"),
+        ("run.json", "{", "run.json is damaged"),
+        ("scores.npz", "PK", "scores.npz is damaged"),
+    ],
+)
+def test_a_folder_that_cannot_be_read_says_why(tmp_path, name, content, message):
+    shutil.copytree(VERSION_1, tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_text(content)
+    with pytest.raises(ValueError, match=message):
+        sp.load_results(tmp_path)
