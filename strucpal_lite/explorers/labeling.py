@@ -148,11 +148,11 @@ class LabelingWidget(anywidget.AnyWidget):
             self._learner, self._pool = self._new_learner(self._X[pool]), pool
         learner, labels = self._learner, self.labels
         wanted = list(zip(np.searchsorted(pool, labels.index), labels, strict=True))
-        while (have := list(zip(learner.labeled, learner.labels, strict=True))) != wanted[
-            : len(have)
-        ]:
+        taught = list(zip(learner.labeled, learner.labels, strict=True))
+        while taught != wanted[: len(taught)]:
             learner.undo()
-        for row, label in wanted[len(have) :]:
+            taught.pop()
+        for row, label in wanted[len(taught) :]:
             learner.teach(row, label)
         return int(pool[learner.query()])
 

@@ -44,7 +44,7 @@ def _command(commands: Any, name: str, job: str) -> ArgumentParser:
     add("--sheet", metavar="NAME", help="default: the first visible one")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16; default: utf-8")
     add("--separator", metavar="CHAR", help="a character or 'tab'; default: as in the header")
-    add("--decimal", metavar="CHAR", help="',' for 1,5; default: '.'")
+    add("--decimal", metavar="CHAR", help="',' for 1,5; default: '.', or as a ';' file shows")
     add("--thousands", metavar="CHAR", help="',' for 1,500; default: none")
     return parser
 

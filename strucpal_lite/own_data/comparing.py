@@ -130,6 +130,10 @@ def compare(
     """
     check_choice(metric, "metric", METRICS)
     check_count(random_state, "the seed", 0)
+    if jobs != -1:
+        check_count(jobs, "--jobs")
+    check_count(seeds, "--seeds")
+    limits.check_limit(seeds, limits.SEEDS, "repeats for --seeds")
     if out is not None and Path(out).is_file():
         raise ValueError(f"{out} is a file: --out names a folder, new or empty.")
     data = read_table(table, target, **options)

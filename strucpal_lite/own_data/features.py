@@ -110,18 +110,19 @@ def _numbers(name: str, cells: pd.Series, numbers: NumberFormat) -> Feature:
 def _categories(cells: pd.Series, merge: bool) -> Feature:
     spellings = cells.unique()
     keys = {text: gist(text) if merge else text for text in spellings}
-    codes, names = pd.factorize(cells.map(keys), sort=True)
-    if len(names) < 2:
+    codes, names = pd.factorize(cells.map(keys).mask(cells == ""), sort=True)
+    count = len(names) + ("" in keys)
+    if count < 2:
         return Feature("left out: constant")
     note = f"text, one-hot encoded: {listed(filter(None, spellings), 4)}"
-    if len(names) > MAX_CATEGORIES:
+    if count > MAX_CATEGORIES:
         note += f"; all but the {MAX_CATEGORIES - 1} commonest share one category"
     if empty := int((cells == "").sum()):
         note += f"; {empty:,} missing, a category of their own"
     if merge and (alike := look_alikes(spellings)):
         note += f"; spellings such as {listed(alike[0], 3)} count as one"
     values = np.where(cells == "", np.nan, codes)
-    return Feature(note, values, min(len(names), MAX_CATEGORIES))
+    return Feature(note, values, min(count, MAX_CATEGORIES))
 
 
 def encoder_for(features: Sequence[Feature]) -> ColumnTransformer:

@@ -10,6 +10,7 @@ ENCODED_CELLS = 20_000_000
 CLASSES = 100
 BATCH = 1_000
 BUDGET = 1_000
+SEEDS = 100
 
 
 def check_limit(count: float, limit: int, what: str) -> None:

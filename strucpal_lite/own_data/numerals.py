@@ -1,7 +1,7 @@
 """Which text is a number. Anything in doubt is not, so that the user gets asked."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ GROUP_MARKS = {",": ",", ".": r"\.", " ": "[ \u00a0\u202f\u2009]", "'": "['\u201
 
 # A number in any dress: 1.234,5 or (12) or 5- or $3 or 12 % or <0.1
 NUMBER_LIKE = re.compile(r"[-+\u2212(<>~$€£¥\s]*[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)?[-)%$€£¥\s]*")
+DOUBTFUL = re.compile(r"\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*")
 
 
 @dataclass(frozen=True)
@@ -63,16 +64,16 @@ def formats_that_read(texts: Sequence[str]) -> list[NumberFormat]:
     return found
 
 
-def check_points_are_decimal(cells: Iterable[tuple[int, str]]) -> None:
-    """Refuse 1.234, which is over a thousand in half of Europe, unless a 1.5 settles it."""
-    doubtful = None
+def evident_format(cells: Sequence[tuple[int, str]], expect_commas: bool) -> NumberFormat:
+    """A 1.5 or a 1,5 shows the decimal mark. A 1.234 does not: in Germany it is over a thousand."""
+    for mark in ".," if expect_commas else ".":
+        decimal = re.compile(rf"\s*[-+]?\d*[{mark}]\d+([eE][-+]?\d+)?\s*")
+        if any(decimal.fullmatch(text) and not DOUBTFUL.fullmatch(text) for _, text in cells):
+            return NumberFormat(mark)
     for row, text in cells:
-        if re.fullmatch(r"\s*-?[1-9]\d{0,2}\.\d{3}\s*", text):
-            doubtful = doubtful or (row, text)
-        elif re.fullmatch(r"\s*-?\d*\.\d+\s*", text):
-            return
-    if doubtful:
-        raise ValueError(
-            f"Row {doubtful[0]} holds {quoted(doubtful[1])}, whose point may mark decimals or "
-            'thousands: pass --decimal "." or --thousands "." to say which.'
-        )
+        if "." in text and DOUBTFUL.fullmatch(text):
+            raise ValueError(
+                f"Row {row} holds {quoted(text)}, whose point may mark decimals or thousands: "
+                'pass --decimal "." or --thousands "." to say which.'
+            )
+    return NumberFormat()

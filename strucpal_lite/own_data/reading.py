@@ -1,18 +1,19 @@
 """From a file to rows of text, each under the number that a spreadsheet shows beside it."""
 
 import csv
-import io
 import warnings
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime, time
+from io import StringIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from . import limits
-from .numerals import NumberFormat, check_points_are_decimal
+from .numerals import NumberFormat, evident_format
 from .wording import listed, loosely, quoted
 
 SEPARATORS = ",;\t|"
@@ -25,6 +26,7 @@ class Grid:
     """The rows that are not blank, from the header down."""
 
     rows: dict[int, list[str]] = field(default_factory=dict)
+    numbers: NumberFormat = NumberFormat()
     origin: str = ""  # the sheet or the separator, for the summary
     advice: str = ""  # the option to try if the header looks wrong
 
@@ -35,14 +37,20 @@ class Grid:
 
 
 def read_text(
-    path: Path, encoding: str, separator: str | None, span: slice, decimal_known: bool
+    path: Path, encoding: str, separator: str | None, span: slice, numbers: NumberFormat | None
 ) -> Grid:
     """Read the rows in `span` of a CSV or TSV file."""
     if path.suffix.lower() in OTHER_FORMATS:
         raise ValueError(f"Cannot read {path.suffix} files: save the table as CSV or .xlsx.")
     limits.check_limit(path.stat().st_size / 1e6, limits.TEXT_MEGABYTES, "MB for a text file")
-    lines = io.StringIO(_decoded(path, encoding), newline="").readlines()
-    header = next((line.strip("\r\n") for line in lines[span.start :] if line.strip()), None)
+    try:
+        lines = StringIO(path.read_text(encoding).removeprefix("\ufeff")).readlines()
+    except (UnicodeError, LookupError):
+        raise ValueError(
+            f"{path.name} is not {encoding} text: name its --encoding, such as cp1252 for Excel's "
+            "CSV in western Europe and America, or utf-16 for its Unicode Text."
+        ) from None
+    header = next((line.strip("\n") for line in lines[span.start :] if line.strip()), None)
     if header is None:
         return Grid()
     try:
@@ -67,45 +75,36 @@ def read_text(
         raise ValueError(
             f"Row {number + 1} is not valid CSV ({error}): look for a stray quotation mark."
         ) from None
-    if dialect.delimiter != "," and not decimal_known:
-        check_points_are_decimal((n, cell) for n, cells in grid.rows.items() for cell in cells)
+    if numbers is None and dialect.delimiter != ",":
+        texts = [(number, cell) for number, cells in grid.rows.items() for cell in cells]
+        numbers = evident_format(texts, expect_commas=dialect.delimiter == ";")
+    grid.numbers = numbers or NumberFormat()
     return grid
 
 
-def _decoded(path: Path, encoding: str) -> str:
-    try:
-        return path.read_bytes().decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise ValueError(f"--encoding {encoding!r} is not a known text encoding.") from None
-    except UnicodeError:
-        raise ValueError(
-            f"{path.name} is not {encoding} text: name its --encoding, such as cp1252 for Excel's "
-            "CSV in western Europe and America, or utf-16 for its Unicode Text."
-        ) from None
-
-
-def read_workbook(
-    path: Path, sheet: str | None, span: slice, numbers: NumberFormat, decimal_known: bool
-) -> Grid:
+def read_workbook(path: Path, sheet: str | None, span: slice, numbers: NumberFormat | None) -> Grid:
     """Read the rows in `span` of one sheet, by default the first that is visible."""
-    book = _opened(path, results=False)
-    chosen = _chosen_sheet(book, sheet)
-    others = [name for name in book.sheetnames if name != chosen.title]
-    grid = Grid(origin=f"sheet {quoted(chosen.title)}")
-    if others:
+    with closing(_opened(path, read_only=True)) as book:  # loads no cell, so refusals are quick
+        chosen = _chosen_sheet(book, sheet)
+        last = min(chosen.max_row or 0, span.stop or limits.CELLS)
+        where = "in a sheet, formatted empty ones included (--last-row leaves those out)"
+        limits.check_limit(last - span.start - 1, limits.ROWS, f"rows {where}")
+        limits.check_limit(last * (chosen.max_column or 0), limits.CELLS, f"cells {where}")
+
+    grid = Grid(numbers=numbers or NumberFormat(), origin=f"sheet {quoted(chosen.title)}")
+    if others := [name for name in book.sheetnames if name != chosen.title]:
         grid.origin += f" (not {listed(others)})"
         grid.advice = f"choose another --sheet ({listed(others)})"
-
-    typed = []
-    for number, values in _values(path, chosen, span):
-        grid.add(number, [as_text(value, numbers) for value in values])
-        typed += [(number, value) for value in values if isinstance(value, str)]
-    if not decimal_known:
-        check_points_are_decimal(typed)
+    texts = []
+    for number, values in _values(path, chosen.title, span):
+        grid.add(number, [as_text(value, grid.numbers) for value in values])
+        texts += [(number, value) for value in values if isinstance(value, str)]
+    if numbers is None:
+        evident_format(texts, expect_commas=False)  # refuses a doubtful number typed as text
     return grid
 
 
-def _opened(path: Path, results: bool) -> Any:
+def _opened(path: Path, **mode: bool) -> Any:
     from openpyxl import load_workbook  # slow to import
 
     try:
@@ -113,7 +112,7 @@ def _opened(path: Path, results: bool) -> Any:
             size = sum(part.file_size for part in archive.infolist()) / 1e6
             if size <= limits.WORKBOOK_MEGABYTES:
                 warnings.simplefilter("ignore")  # about styles and extensions, which we do not use
-                return load_workbook(path, data_only=results, keep_links=False)
+                return load_workbook(path, keep_links=False, **mode)
     except (BadZipFile, KeyError, SyntaxError, TypeError, ValueError):
         raise ValueError(
             f"{path.name} is not a readable workbook: it is empty, damaged, locked by a password, "
@@ -132,14 +131,11 @@ def _chosen_sheet(book: Any, name: str | None) -> Any:
     raise ValueError(f"There is no such --sheet: the sheets are {listed(book.sheetnames, 30)}.")
 
 
-def _values(path: Path, sheet: Any, span: slice) -> Iterator[tuple[int, list[Any]]]:
+def _values(path: Path, title: str, span: slice) -> Iterator[tuple[int, list[Any]]]:
     """What the sheet shows: a formula's result, and a merged cell's value in all that it covers."""
+    sheet = _opened(path)[title]
     last = min(sheet.max_row, span.stop or sheet.max_row)
-    if last * sheet.max_column > limits.CELLS:
-        raise ValueError(
-            f"The limit is {limits.CELLS:,} cells, and the sheet uses {sheet.dimensions}: "
-            "pass --last-row, or copy the table to a new sheet."
-        )
+    limits.check_limit(last * sheet.max_column, limits.CELLS, "cells")  # not all state their size
     corners = {cell: area.start_cell for area in sheet.merged_cells.ranges for cell in area.cells}
     results = None
     for number, row in enumerate(sheet.iter_rows(span.start + 1, last), start=span.start + 1):
@@ -147,7 +143,7 @@ def _values(path: Path, sheet: Any, span: slice) -> Iterator[tuple[int, list[Any
         for cell in row:
             cell = corners.get((cell.row, cell.column), cell)
             if cell.data_type == "f":
-                results = results or _opened(path, results=True)[sheet.title]
+                results = results or _opened(path, data_only=True)[title]
                 cell = results[cell.coordinate]
                 if cell.value is None and cell.data_type == "n":  # the result "" has another type
                     raise ValueError(

@@ -15,7 +15,7 @@ from . import limits
 from .features import Feature, as_feature, encoder_for
 from .layout import as_columns, check_names, check_no_totals, find_column
 from .numerals import NumberFormat
-from .reading import WORKBOOKS, as_text, read_text, read_workbook
+from .reading import WORKBOOKS, Grid, as_text, read_text, read_workbook
 from .target import Target, as_target
 from .wording import counted, quoted, tidy
 
@@ -61,8 +61,12 @@ def read_table(
             raise TypeError(f"These are not options for a DataFrame: {', '.join(file_options)}.")
         name, origin, cells = "table", "from a DataFrame", frame_cells(source, numbers)
     else:
-        path, known = Path(source), bool(decimal or thousands)
-        name, (origin, cells) = path.name, _file_cells(path, target, numbers, known, **file_options)
+        grid = _read_file(Path(source), numbers if decimal or thousands else None, **file_options)
+        name, cells, numbers = Path(source).name, as_columns(grid, str(target)), grid.numbers
+        origin = f"{grid.origin}, header in row {min(grid.rows)}"
+        origin += ", decimal commas" if numbers.decimal == "," else ""
+        if file_options.get("last_row") is None:
+            check_no_totals(cells, numbers)
 
     columns = list(cells.columns)
     target = find_column(str(target), columns)
@@ -104,18 +108,16 @@ def frame_cells(frame: pd.DataFrame, numbers: NumberFormat) -> pd.DataFrame:
     return pd.DataFrame(texts, frame.index, names, dtype=object)
 
 
-def _file_cells(
+def _read_file(
     path: Path,
-    target: str,
-    numbers: NumberFormat,
-    decimal_known: bool,
+    numbers: NumberFormat | None,
     *,
     sheet: str | None = None,
     encoding: str = "utf-8",
     separator: str | None = None,
     header_row: int = 1,
     last_row: int | None = None,
-) -> tuple[str, pd.DataFrame]:
+) -> Grid:
     check_count(header_row, "--header-row")
     if last_row is not None:
         check_count(last_row, "--last-row", header_row + 1)
@@ -127,21 +129,18 @@ def _file_cells(
 
     span = slice(header_row - 1, last_row)
     if path.suffix.lower() in WORKBOOKS:
-        grid = read_workbook(path, sheet, span, numbers, decimal_known)
+        grid = read_workbook(path, sheet, span, numbers)
     elif sheet is not None:
         raise ValueError(f"--sheet is for .xlsx workbooks, and {path.name} is not one.")
     else:
-        grid = read_text(path, encoding, separator, span, decimal_known)
+        grid = read_text(path, encoding, separator, span, numbers)
     if not grid.rows:
         place = f" from row {header_row} on" if header_row > 1 else ""
         advice = f": {grid.advice}" if grid.advice else ""
         raise ValueError(
             f"{', '.join(filter(None, [path.name, grid.origin]))} is empty{place}{advice}."
         )
-    cells = as_columns(grid, target)
-    if last_row is None:
-        check_no_totals(cells, numbers)
-    return f"{grid.origin}, header in row {min(grid.rows)}", cells
+    return grid
 
 
 def read_features(

@@ -1,0 +1,183 @@
+"""What becomes of each column, and of each label."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from strucpal_lite.own_data import limits
+from strucpal_lite.own_data.table import read_table
+
+MEASURED = np.random.default_rng(0).normal(size=60).round(2)
+
+
+def with_column(cells, name="extra", **options):
+    frame = pd.DataFrame({name: cells, "x": MEASURED[: len(cells)], "y": "a"})
+    return read_table(frame, "y", **options)
+
+
+def labeled(save, labels, **options):
+    path = save([["x", "y"], *zip(np.resize(MEASURED, len(labels)), labels, strict=True)])
+    return read_table(path, "y", **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "why"),
+    [
+        ("extra", [7] * 40, "constant"),
+        ("extra", ["7", "7.0"] * 20, "constant"),
+        ("extra", ["same"] * 40, "constant"),
+        ("extra", [None] * 40, "empty"),
+        ("extra", np.random.default_rng(0).permutation(40) + 500, "an identifier"),
+        ("extra", [f"AB-{i}" for i in range(40)], "an identifier"),
+        ("patientId", np.arange(40) ** 3, "an identifier"),
+        ("Order ID", np.arange(40) ** 3, "an identifier"),
+        ("extra", ["2024-01-31", "2024-02-01"] * 20, "dates"),
+        ("extra", ["31.01.2024", "01.02.2024"] * 20, "dates"),
+        ("start date", [45300, 45310] * 20, "dates"),
+    ],
+)
+def test_columns_that_are_left_out(name, cells, why):
+    table = with_column(cells, name)
+    assert table.notes[name].startswith(f"left out: {why}")
+    np.testing.assert_array_equal(table.X, MEASURED[:40, None])
+
+
+@pytest.mark.parametrize("name", ["income", "acid", "humid", "valid"])
+def test_whole_numbers_without_a_repeat_need_not_be_an_identifier(name):
+    assert with_column(np.arange(40) ** 3, name).notes[name] == "numbers from 0 to 59319"
+
+
+def test_row_names_from_pandas_or_r_are_left_out(tmp_path):
+    pd.DataFrame({"x": [0.5, 0.1, 0.9], "y": "a"}, [30, 7, 12]).to_csv(tmp_path / "table.csv")
+    assert read_table(tmp_path / "table.csv", "y").X.tolist() == [[0.5], [0.1], [0.9]]
+
+
+def test_the_user_overrules_every_guess():
+    assert with_column(range(40), as_numbers=["EXTRA"]).X.shape == (40, 2)
+    assert with_column(MEASURED**2, ignore="extra").X.shape == (60, 1)
+    codes = with_column([1, 2, 3] * 10, as_text=["extra"])
+    assert codes.encoder.fit_transform(codes.X).shape == (30, 3 + 1)
+    with pytest.raises(ValueError, match="no column 'extar': the columns are 'extra', 'x', 'y'"):
+        with_column(range(40), ignore=["extar"])
+    with pytest.raises(ValueError, match="'y' is the target"):
+        with_column(range(40), ignore=["y"])
+    with pytest.raises(ValueError, match="No column is left to learn from"):
+        with_column(range(40), ignore=["x"])
+
+
+def test_text_is_one_hot_encoded_with_a_category_for_missing():
+    table = with_column(["red", "blue", None, "Red ", "blue"])
+    one_hot = table.encoder.fit_transform(table.X)[:, :-1]
+    assert one_hot.tolist() == [[0, 1, 0], [1, 0, 0], [0, 0, 1], [0, 1, 0], [1, 0, 0]]
+    assert "'red', 'Red' count as one" in table.notes["extra"]
+
+
+def test_rare_categories_share_a_column():
+    names = [f"town {i}" for i in range(50)] * 4
+    table = read_table(pd.DataFrame({"town": names, "y": "a"}), "y")
+    assert table.encoder.fit_transform(table.X).shape == (200, 30)
+
+
+def test_missing_numbers_get_the_median():
+    table = with_column([1.5, None, 2.5, "n/a", 90])
+    assert table.encoder.fit_transform(table.X)[:, 0].tolist() == [1.5, 2.5, 2.5, 2.5, 90]
+    assert "'n/a' taken as missing, first in row 3" in table.notes["extra"]
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.xlsx"])
+@pytest.mark.parametrize("word", ["heavy", "12 kg", "inf", "1e999", "<5", "(12)", "1_000"])
+def test_a_stray_word_among_numbers_is_reported_with_its_row(rows, save, name, word):
+    rows[16][1] = word
+    with pytest.raises(ValueError, match="Column 'weight' holds numbers, but row 17") as raised:
+        read_table(save(rows, name), "grade")
+    assert repr(word) in str(raised.value)
+
+
+@pytest.mark.parametrize("numbers", [[0, 1] * 29, MEASURED[:20]])
+def test_stray_words_are_found_among_few_values_and_when_they_are_common(numbers):
+    cells = [*numbers, *["unknown"] * (60 - len(numbers))]
+    with pytest.raises(ValueError, match=f"row {len(numbers)} has 'unknown'"):
+        with_column(cells)
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.xlsx"])
+def test_only_an_empty_cell_is_unlabeled(save, name):
+    labels = ["NA", "None", "nan", "null", "?", 0, None, " "]
+    path = save([["x", "y"], *zip(MEASURED.tolist(), labels, strict=False)], name)
+    _, classes, y, _ = read_table(path, "y").target
+    assert [classes[c] for c in y[:6]] == ["NA", "None", "nan", "null", "?", "0"]
+    assert y[6:].tolist() == [-1, -1]
+
+
+def test_1_and_1_point_0_are_one_class(save):
+    target = labeled(save, ["1", "1.0", "10", "2.00", "2"], classes=[1.0, "3"]).target
+    assert target.classes == ["1", "2", "3", "10"]
+    assert target.y.tolist() == [0, 0, 3, 1, 1]
+
+
+def test_long_class_codes_stay_apart(save):
+    assert len(labeled(save, ["9007199254740992", "9007199254740993"]).target.classes) == 2
+
+
+def test_labels_that_differ_by_case_or_spaces_are_pointed_out(save):
+    table = labeled(save, ["cat", "Cat", "dog", "dog ", "guinea pig", "guinea  pig"])
+    assert len(table.target.classes) == 5
+    assert "'Cat' (row 3) and 'cat' (row 2) look alike" in table.summary()
+    assert "'guinea  pig' (row 7) and 'guinea pig' (row 6) look alike" in table.summary()
+    assert "'dog', 'dog ' count as one class" in table.summary()
+
+
+@pytest.mark.parametrize("labels", [MEASURED, [0.31, 2.7, 1.44], np.arange(60) ** 2])
+def test_a_continuous_target(save, labels):
+    with pytest.raises(ValueError, match="'y' looks continuous"):
+        labeled(save, labels)
+
+
+@pytest.mark.parametrize("labels", [[0.5, 1, 1.5] * 9, list(range(40)) * 5])
+def test_numbers_that_repeat_are_classes(save, labels):
+    assert len(labeled(save, labels).target.classes) == len(set(labels))
+
+
+def test_the_summary_has_a_line_for_each_column_and_no_control_character(rows, save):
+    rows[0][1], rows[1][4] = "net\nweight", "\x1b[2Jgood"
+    first, *lines = read_table(save(rows), "grade").summary().splitlines()
+    assert first == "table.csv: 30 rows, separated by ',', header in row 1"
+    assert [line.split()[0] for line in lines] == ["id", r"'net\nweight'", *rows[0][2:]]
+    assert all(line.isprintable() for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "n_columns", "message"),
+    [(200_001, 2, "200,000 rows"), (2, 1_001, "1,000 columns"), (5_001, 1_000, "5,000,000 cells")],
+)
+def test_tables_beyond_the_limits(tmp_path, n_rows, n_columns, message):
+    names = ["y", *(f"x{j}" for j in range(1, n_columns))]
+    path = tmp_path / "table.csv"
+    path.write_text(",".join(names) + f"\n{','.join('1' * n_columns)}" * n_rows)
+    for source in path, pd.DataFrame(np.ones((n_rows, n_columns)), columns=names):
+        with pytest.raises(ValueError, match=f"The limit is {message}"):
+            read_table(source, "y")
+
+
+def test_the_limit_on_classes(save):
+    assert len(labeled(save, [f"c{i}" for i in range(100)]).target.classes) == 100
+    with pytest.raises(ValueError, match="The limit is 100 classes, and 'y' has 101"):
+        labeled(save, [f"c{i}" for i in range(101)])
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "value", "message"),
+    [
+        ("table.csv", "TEXT_MEGABYTES", 0, "MB for a text file"),
+        ("table.xlsx", "WORKBOOK_MEGABYTES", 0, "MB for an unpacked workbook"),
+        ("table.xlsx", "ROWS", 29, "rows"),
+        ("table.csv", "FEATURES", 3, "columns after one-hot encoding"),
+        ("table.csv", "ENCODED_CELLS", 119, "cells after one-hot encoding"),
+    ],
+)
+def test_the_other_limits(rows, save, monkeypatch, name, limit, value, message):
+    monkeypatch.setattr(limits, limit, value + 1)
+    assert len(read_table(save(rows, name), "grade").X) == 30
+    monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(ValueError, match=f"The limit is {value} {message}"):
+        read_table(save(rows, name), "grade")
