@@ -37,8 +37,11 @@ parts:
       - file: book/datasets
       - file: book/api
       - file: book/command-line
+      - file: book/own-data
+      - file: book/explorers
       - file: book/results
       - file: book/performance
       - file: book/bibliography
       - file: book/instructors
+      - file: book/publishing
       - file: book/contributing

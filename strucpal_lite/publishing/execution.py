@@ -31,6 +31,8 @@ from strucpal_lite.publishing import chapters
 PACKAGE = Path(__file__).parents[1]
 MAX_KERNELS = 4  # a chapter may take 1 GB
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+# With the defaults, 60 s and 4 s, a busy machine loses a kernel or, silently, a cell's output.
+PATIENCE = {"startup_timeout": 600, "iopub_timeout": 600}
 SHARP_FIGURES = "--InlineBackend.figure_formats=retina"
 
 logger = logging.getLogger(__name__)
@@ -112,10 +114,12 @@ def _run(notebook: NotebookNode, timeout: int) -> float | None:
     client = NotebookClient(
         notebook,
         timeout=timeout,
+        **PATIENCE,
         extra_arguments=[SHARP_FIGURES],
         record_timing=False,  # timings go into cell metadata, which is part of the cache's key
     )
-    with TemporaryDirectory() as folder, suppress(CellExecutionError):
+    # A RuntimeError is a dead kernel, as when two that start together pick the same port.
+    with TemporaryDirectory() as folder, suppress(CellExecutionError, RuntimeError):
         client.execute(cwd=folder, env=os.environ | ONE_THREAD, transport_encryption="auto")
         return time.perf_counter() - start
     return None

@@ -11,30 +11,33 @@ TEMPLATE = Path(__file__).with_name("slides.html")
 
 
 def deck(title: str, chapters: Mapping[str, NotebookNode]) -> str:
-    """A title slide, then a slide for each figure whose cell has ``slide`` in its metadata.
+    """A title slide with the contents, then each figure whose cell has ``slide`` metadata.
 
     ``chapters`` maps the address of each chapter's page to its executed notebook, in order.
     """
-    slides = [
-        slide
-        for number, (page, chapter) in enumerate(chapters.items(), start=1)
-        for slide in _slides(number, page, chapter)
-    ]
+    contents, slides = [], []
+    for number, (page, chapter) in enumerate(chapters.items(), start=1):
+        heading = chapter.cells[0].source.partition("\n")[0].removeprefix("# ")
+        name = escape(f"{number}. {heading}")
+        footer = f'<footer><a href="{escape(page)}">{name}</a></footer>'
+        figures = list(_figures(chapter))
+        if figures:
+            contents.append(f'<li><a href="#slide-{len(slides) + 2}">{name}</a></li>')
+        for figure in figures:
+            slides.append(f'<section id="slide-{len(slides) + 2}">{figure}{footer}</section>')
     template = Template(TEMPLATE.read_text(encoding="utf-8"))
-    return template.substitute(title=escape(title), slides="\n".join(slides))
+    return template.substitute(
+        title=escape(title), contents="\n".join(contents), slides="\n".join(slides)
+    )
 
 
-def _slides(number: int, page: str, chapter: NotebookNode) -> Iterator[str]:
+def _figures(chapter: NotebookNode) -> Iterator[str]:
     for cell in chapter.cells:
-        if "slide" not in cell.metadata:
-            continue
-        name = chapter.cells[0].source.partition("\n")[0].removeprefix("# ")
         for output in cell.get("outputs", []):
-            if png := output.get("data", {}).get("image/png"):
-                alt = escape(cell.metadata.get("alt", ""))
+            png = output.get("data", {}).get("image/png")
+            if png and "slide" in cell.metadata:
                 yield (
-                    f"<section><h2>{escape(cell.metadata.slide)}</h2>"
-                    f'<img alt="{alt}" src="data:image/png;base64,{png.strip()}">'
-                    f'<footer><a href="{escape(page)}">{number}. {escape(name)}</a></footer>'
-                    "</section>"
+                    f"<h2>{escape(cell.metadata.slide)}</h2>"
+                    f'<img alt="{escape(cell.metadata.get("alt", ""))}" '
+                    f'src="data:image/png;base64,{png.strip()}">'
                 )

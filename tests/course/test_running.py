@@ -7,6 +7,7 @@ import pytest
 from nbclient import NotebookClient
 
 from strucpal_lite.publishing.chapters import for_students, read, tags
+from strucpal_lite.publishing.execution import PATIENCE
 
 CHAPTERS = sorted(Path(__file__).parents[2].glob("notebooks/*.ipynb"))
 
@@ -36,7 +37,7 @@ def cells(request, tmp_path_factory):
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
     folder = tmp_path_factory.mktemp("chapter")
-    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}, **PATIENCE).execute()
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 

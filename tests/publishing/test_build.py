@@ -75,7 +75,8 @@ def test_the_page_folds_solutions_and_leaves_out_the_scaffolding(folder):
 
 
 def test_the_slides_show_the_marked_figure_and_lead_to_its_chapter(folder):
-    _, slide = page(folder, "slides").select("section")
+    title, slide = page(folder, "slides").select("section")
+    assert links(title) == [f"#{slide['id']}"]
     assert slide.h2.get_text() == "Up & <up>"
     assert slide.img["src"].startswith("data:image/png;base64,iVBOR")
     assert (slide.a["href"], slide.a.get_text()) == ("notebooks/one.html", "1. Doubling")
