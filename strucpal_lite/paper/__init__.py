@@ -1,6 +1,8 @@
 """The paper's experiment: its learners, its published figures, and our stored runs."""
 
+from .diagnostics import diagnose, load_diagnostics
 from .learners import DATASETS, LEARNERS, TABLES
+from .replication import verdicts
 from .studies import load_results, load_study, reproduce
 from .tables import published_accuracy, table
 
@@ -8,9 +10,12 @@ __all__ = [
     "DATASETS",
     "LEARNERS",
     "TABLES",
+    "diagnose",
+    "load_diagnostics",
     "load_results",
     "load_study",
     "published_accuracy",
     "reproduce",
     "table",
+    "verdicts",
 ]

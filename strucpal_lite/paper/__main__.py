@@ -1,4 +1,7 @@
-"""`python -m strucpal_lite.paper [STUDY ...]` rewrites the stored runs; by default, all."""
+"""`python -m strucpal_lite.paper [STUDY ...]` rewrites the stored runs; by default, all.
+
+The diagnostics go by the name "diagnostics".
+"""
 
 import shutil
 import sys
@@ -6,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..experiment.store import SCORES, SETTINGS
+from .diagnostics import STORED_DIAGNOSTICS, diagnose
 from .studies import STORED, STUDIES, reproduce
 
 
@@ -19,5 +23,8 @@ def rewrite(study: str) -> None:
 
 
 if __name__ == "__main__":
-    for study in sys.argv[1:] or STUDIES:
-        rewrite(study)
+    for name in sys.argv[1:] or [*STUDIES, "diagnostics"]:
+        if name == "diagnostics":
+            diagnose().round(4).to_csv(STORED_DIAGNOSTICS, index=False)
+        else:
+            rewrite(name)
