@@ -48,8 +48,8 @@ def ranked(summary: pd.DataFrame, number: int, labels: int) -> pd.DataFrame:
     gap = mean.groupby(contest).transform("max") - mean
     wins = std == std.where(gap == 0).groupby(contest).transform("min")
     block = pd.concat({"mean": mean, "std": std, "wins": wins & (gap == 0)}, axis=1)
-    block["diff"] = gap.mean(axis=1).round(3)
-    block["rank"] = block["diff"].groupby(contest).rank(method="min").astype(int)
+    block["diff", ""] = gap.mean(axis=1).round(3)
+    block["rank", ""] = block["diff"].groupby(contest).rank(method="min").astype(int)
     return block
 
 
@@ -68,7 +68,7 @@ def table(
         blocks["paper"] = ranked(shared, number, labels)
         if len(shared) == len(cells):
             for column, values in published_ranking(number, labels).items():
-                blocks["paper"][column] = values
+                blocks["paper"][column, ""] = values
 
     def joined(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
         both = pd.concat(frames).swaplevel().loc[_names(number)]
