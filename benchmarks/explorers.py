@@ -4,24 +4,31 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
-from statistics import median
+from typing import Any
 
+import numpy as np
 from playwright.sync_api import Locator, sync_playwright
 
 from strucpal_lite import explorers
+from strucpal_lite.explorers.controls import Control, Several, Slider
+from strucpal_lite.explorers.widget import Explorer
 
 from .browsing import jupyter_lab, static_page
 from .measuring import Rows
 
-# name: the arguments, the input that is timed, its values, and the limit on data in KB.
-# A new gamma is the hardest common input: the whole run has to be repeated.
-GAMMAS = [2 ** (i / 4) for i in range(1, 21)]
-CASES = {
-    "distance": ({}, "anchor", [[i / 10 - 1, 0.5] for i in range(20)], 300),
-    "gain": ({"counts": (2, 1, 0), "max_labels": 5}, "count_0", list(range(1, 21)), 300),
-    "selection": ({"step": 40}, "relative_gamma", GAMMAS, 300),
-    "race": ({"left": "strucpal", "step": 20}, "relative_gamma", GAMMAS, 300),
-    "results": ({}, "labels", list(range(1, 21)), 600),
+# name: the arguments, and the limit on data in KB. Runs are at their end, where an input costs
+# most: a new setting repeats the whole run.
+CASES: dict[str, tuple[dict[str, Any], int]] = {
+    "distance": ({}, 300),
+    "gain": ({"counts": (2, 1, 0), "max_labels": 5}, 300),
+    "selection": ({"step": 40}, 300),
+    "race": ({"left": "strucpal", "step": 20}, 300),
+    "results": ({}, 600),
+}
+# What the reader changes in the picture itself.
+GESTURES: dict[str, list[Any]] = {
+    "anchor": [[i / 2 - 1, 0.5] for i in range(5)],
+    "step": [1, 5, 10, 15, 19],
 }
 
 # Both clocks stop in the first task after the browser has painted the new picture.
@@ -43,22 +50,38 @@ LAB = """async (root, change) => {
 }"""
 
 
-def timings(root: Locator, clock: str, name: str) -> str:
-    _, control, values, _ = CASES[name]
+def values_of(control: Control) -> list[Any]:
+    """A few values that span a control's range."""
+    if isinstance(control, Slider):
+        spread = np.geomspace if control.logarithmic else np.linspace
+        return sorted({round(x) or control.low for x in spread(control.low, control.high, 5)})
+    options = list(control.options)
+    if isinstance(control, Several):
+        return [options[:1], options[::2], options]
+    return options[:: len(options) // 6 + 1]
+
+
+def timings(root: Locator, clock: str, explorer: Explorer) -> str:
+    """Move every control through its range, and back to where it was."""
+    inputs = {control.name: values_of(control) for control in explorer.engine.controls}
+    inputs |= {name: values for name, values in GESTURES.items() if name in explorer.state}
     root.scroll_into_view_if_needed()
-    times = [root.evaluate(clock, {control: value}) for value in values]
-    return f"{median(times):.0f} ms (slowest of {len(times)}: {max(times):.0f} ms)"
+    times = []
+    for name, values in inputs.items():
+        others = [value for value in values if value != explorer.state[name]]
+        changes = [*({name: value} for value in others), explorer.state]
+        times += [root.evaluate(clock, change) for change in changes]
+    middle, high = np.percentile(times, [50, 95])
+    return f"median {middle:.0f} ms, 95th percentile {high:.0f} ms, of {len(times)} inputs"
 
 
 def run() -> Rows:
-    calls = {name: f"{name}_explorer(**{case[0]})" for name, case in CASES.items()}
-    html = {
-        name: getattr(explorers, f"{name}_explorer")(**case[0]).to_html()
-        for name, case in CASES.items()
-    }
+    calls = [f"{name}_explorer(**{arguments})" for name, (arguments, _) in CASES.items()]
+    made = {name: getattr(explorers, f"{name}_explorer")(**CASES[name][0]) for name in CASES}
+    html = {name: explorer.to_html() for name, explorer in made.items()}
     rows = [
         (f"{name} explorer, data and still", f"at most {limit} KB", f"{len(html[name]) // 1000} KB")
-        for name, (*_, limit) in CASES.items()
+        for name, (_, limit) in CASES.items()
     ]
     path = os.environ.get("STRUCPAL_CHROMIUM") or shutil.which("chromium")
     if path is None:
@@ -68,16 +91,20 @@ def run() -> Rows:
         quiet = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=path, args=quiet)
         page = browser.new_page(viewport={"width": 1280, "height": 1000})
-        roots = page.locator(".strucpal-explorer")
-        for name, (_, control, *_) in CASES.items():
+        root = page.locator(".strucpal-explorer")
+        for name, explorer in made.items():
             page.set_content(static_page(html[name]))
-            work = f"{name} explorer, new `{control}`, static page"
-            rows.append((work, "under 50 ms", timings(roots, STATIC, name)))
+            work = f"{name} explorer, input to redraw, static page"
+            rows.append((work, "under 50 ms", timings(root, STATIC, explorer)))
 
-        cells = ["from strucpal_lite.explorers import *", *calls.values()]
-        with jupyter_lab(page, Path(folder), cells):
-            for i, (name, (_, control, *_)) in enumerate(CASES.items()):
-                work = f"{name} explorer, new `{control}`, JupyterLab"
-                rows.append((work, "under 150 ms", timings(roots.nth(i), LAB, name)))
+        with jupyter_lab(page, Path(folder), ["from strucpal_lite.explorers import *", *calls]):
+            for i, (name, explorer) in enumerate(made.items()):
+                # JupyterLab lays out only the cells in view.
+                page.evaluate(
+                    "i => { jupyterapp.shell.currentWidget.content.scrollToItem(i) }", i + 1
+                )
+                root = page.locator(f".strucpal-explorer:has(.sx-{explorer.engine.kind})")
+                work = f"{name} explorer, input to redraw, JupyterLab"
+                rows.append((work, "under 150 ms", timings(root, LAB, explorer)))
         browser.close()
     return rows

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 from numpy.typing import ArrayLike
 
-from strucpal_lite.checks import as_points
 from strucpal_lite.experiment import Learner, Results
 from strucpal_lite.explorers.engines.distances import DistanceEngine
 from strucpal_lite.explorers.engines.gain import GainEngine
@@ -67,7 +66,7 @@ def distance_explorer(
         show=show,
         n_components=n_components,
         relative_gamma=relative_gamma,
-        anchor=None if anchor is None else as_points([anchor], "anchor", 2)[0].tolist(),
+        anchor=anchor,
     )
 
 

@@ -1,12 +1,17 @@
 """Still pictures of a frame, for print and for pages without JavaScript."""
 
 import io
+import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 from scipy.stats import beta
 
 from strucpal_lite import plots
@@ -16,19 +21,32 @@ from strucpal_lite.mixture import Mixture
 
 WIDTH, DPI = 7.5, 120
 SLATE, ROSE, VIOLET = "#6f8fa8", "#e8909f", "#8d6bcb"  # as in explorers.css
+OWN_COLORS = {"you": "black", "own": plots.PINK, "own left": plots.PINK, "own right": plots.ORANGE}
+RING: dict[str, Any] = {"color": "black", "markersize": 10, "fillstyle": "none"}
+STYLE: dict[Any, Any] = {
+    "axes.edgecolor": "#999999",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11,
+    "font.size": 9,
+    "legend.frameon": False,
+}
 
 
 def draw(kind: str, frame: Frame) -> tuple[bytes, str]:
     """Return a WebP picture of a frame, and a description of it."""
-    figure = Figure(layout="constrained")  # not pyplot's, which a notebook would show as well
-    description = STILLS[kind](figure, frame)
     picture = io.BytesIO()
-    figure.savefig(picture, format="webp", dpi=DPI, facecolor="white", pil_kwargs={"quality": 70})
+    with style.context(["default", STYLE]), warnings.catch_warnings():
+        # A notebook shows the live view, where the browser has fonts for names in any script.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        figure = Figure(layout="constrained")  # not pyplot's, which a notebook would show as well
+        description = STILLS[kind](figure, frame)
+        figure.savefig(picture, format="webp", dpi=DPI, pil_kwargs={"quality": 75})
     return picture.getvalue(), description
 
 
 def distances(figure: Figure, frame: Frame) -> str:
-    figure.set_size_inches(WIDTH, 3.3)
+    figure.set_size_inches(WIDTH, 3.6)
     scene = frame["scene"]
     mixture = Mixture(frame["weights"], frame["means"], frame["covariances"])
     names = "Euclidean", "GMM", "RWM"
@@ -43,29 +61,45 @@ def distances(figure: Figure, frame: Frame) -> str:
             plots.ellipses(mixture, ax, color="#777777")
         ax.contour(*on_grid(scene, panel["similarity"]), levels=[0.5], colors="black")
         ax.plot(*frame["anchor"], "o", color="black", markeredgecolor="white")
+    half = Line2D([], [], color="black", label="kernel value ½")
+    legend(figure, scene, Line2D([], [], marker="o", color="black", lw=0, label="anchor"), half)
     return "The Euclidean, GMM and RWM distances from one anchor, shaded over the same data."
 
 
 def gain(figure: Figure, frame: Frame) -> str:
     figure.set_size_inches(WIDTH, 2.9)
-    left, right = figure.subplots(1, 2)
+    posterior, outcomes, trend = figure.subplots(1, 3)
     alpha, p = frame["alpha"], np.linspace(0, 1, 201)
-    for c, a in enumerate(alpha):
-        left.plot(p, beta.pdf(p, a, alpha.sum() - a), plots.CLASS_COLORS[c], label=f"class {c}")
     counts = ", ".join(f"{count:g}" for count in frame["counts"])
-    left.set(title=f"Posterior at ({counts})", xlabel="true probability", ylabel="density")
-    left.legend()
-    right.plot(frame["totals"], frame["gains"], plots.BLUE)
-    right.plot(frame["counts"].sum(), frame["gain"], "o", color=plots.BLUE)
-    title = f"Gain {frame['gain']:.3f}"
-    right.set(title=title, xlabel="labels here, in these proportions", ylabel="gain")
+    # With two classes, one curve says it all. Equal counts give equal curves, hence the dashes.
+    for c, dashes in [(1, "-")] if len(alpha) == 2 else enumerate(["-", "--", ":"]):
+        density = beta.pdf(p, alpha[c], alpha.sum() - alpha[c])
+        posterior.plot(p, density, dashes, color=plots.CLASS_COLORS[c], label=f"class {c}")
+        posterior.fill_between(p, density, color=plots.CLASS_COLORS[c], alpha=0.15, linewidth=0)
+    posterior.set(title=f"Posterior at ({counts})", xlabel="true probability", ylabel="density")
+    posterior.set_ylim(0, 1.25 * posterior.get_ylim()[1])
+    posterior.legend(loc="upper right")
+
+    terms = frame["budgets"][frame["best"] - 1]["outcomes"]
+    for term in reversed(terms):
+        changed = term["winner"] != frame["leader"]
+        colour = plots.CLASS_COLORS[term["winner"]] if changed else "#cccccc"
+        outcomes.barh(str(tuple(term["counts"])), term["probability"], color=colour)
+    outcomes.set(title=f"Outcomes of m = {frame['best']}", ylabel="new labels")
+    outcomes.set_xlabel("probability\n(coloured: the prediction changes)")
+    outcomes.tick_params("y", labelsize=min(10, 110 / len(terms)))
+
+    trend.plot(frame["totals"], frame["gains"], plots.BLUE)
+    trend.plot(frame["counts"].sum(), frame["gain"], "o", color=plots.BLUE)
+    trend.set(title=f"Gain {frame['gain']:.3f}", xlabel="labels, same mix", ylabel="gain")
+    trend.set_ylim(bottom=0)
     return f"The posterior at the counts ({counts}), and their gain of {frame['gain']:.3f}."
 
 
 def selection(figure: Figure, frame: Frame) -> str:
     scene, factors = frame["scene"], frame["factors"]
     if factors:
-        figure.set_size_inches(WIDTH, 5.6)
+        figure.set_size_inches(WIDTH, 5.9)
         axes = figure.subplot_mosaic([["density", "utility", "score"], ["map", "curve", "curve"]])
         density, utility = factors["plane_density"], factors["plane_utility"]
         for key, title, values, hue in (
@@ -84,8 +118,9 @@ def selection(figure: Figure, frame: Frame) -> str:
     for ax in axes.values():
         labeled_pool(ax, scene, frame["labeled"])
         if frame["next"] is not None:
-            ax.plot(*scene["points"][frame["next"]], "ko", markersize=10, fillstyle="none")
+            ax.plot(*scene["points"][frame["next"]], "o", **RING)
     learning_curves(curve, [frame], frame["budget"])
+    legend(figure, scene, Line2D([], [], marker="o", lw=0, label="next query", **RING))
     return (
         f"{frame['name']} after {frame['step']} labels: its decision regions with the next query "
         f"ringed, and its learning curve, now at {frame['curve'][-1]:.0%}."
@@ -101,6 +136,7 @@ def race(figure: Figure, frame: Frame) -> str:
         tint(ax, scene, side["regions"])
         labeled_pool(ax, scene, side["labeled"])
     learning_curves(curve, sides, frame["budget"])
+    legend(figure, scene)
     standing = " and ".join(f"{side['name']} at {side['curve'][-1]:.0%}" for side in sides)
     return f"Two sets of decision regions after {frame['step']} labels, with {standing} accuracy."
 
@@ -133,6 +169,15 @@ def plane(ax: Axes, scene: Frame, title: str) -> None:
     left, bottom, size = scene["window"]
     ax.set(xlim=(left, left + size), ylim=(bottom, bottom + size), aspect="equal")
     ax.set(title=title, xticks=[], yticks=[], xlabel="$x_1$", ylabel="$x_2$")
+    ax.spines[:].set_visible(True)
+
+
+def legend(figure: Figure, scene: Frame, *others: Line2D) -> None:
+    looks = zip(scene["classes"], plots.CLASS_COLORS, plots.CLASS_MARKERS, strict=False)
+    classes = [Line2D([], [], color=c, marker=m, lw=0, label=name[:20]) for name, c, m in looks]
+    keys = figure.legend(handles=[*classes, *others], loc="outside lower center", ncols=5)
+    for text in keys.get_texts():
+        text.set_parse_math(False)
 
 
 def on_grid(scene: Frame, values: Floats | Ints) -> tuple[Floats, Floats, Floats | Ints]:
@@ -157,7 +202,8 @@ def tint(ax: Axes, scene: Frame, log_frequencies: Floats) -> None:
 def mark(ax: Axes, scene: Frame, rows: Ints, size: float) -> None:
     for c in np.unique(scene["y"][rows]):
         points = scene["points"][rows[scene["y"][rows] == c]]
-        ax.scatter(*points.T, size, plots.CLASS_COLORS[c], marker=plots.CLASS_MARKERS[c], lw=0)
+        colour, marker = plots.CLASS_COLORS[c], plots.CLASS_MARKERS[c]
+        ax.scatter(*points.T, size, colour, marker=marker, edgecolors="white", lw=size / 80)
 
 
 def labeled_pool(ax: Axes, scene: Frame, labeled: Ints) -> None:
@@ -167,7 +213,10 @@ def labeled_pool(ax: Axes, scene: Frame, labeled: Ints) -> None:
 
 def learning_curves(ax: Axes, runs: list[Frame], budget: int) -> None:
     for run in runs:
-        style = plots.learner_style(run["strategy"])
-        ax.plot(run["curve"], marker=".", label=run["name"], **style)
-    ax.set(xlim=(-0.5, budget), ylim=(0, 1), xlabel="labels bought", ylabel="accuracy")
-    ax.legend(loc="lower right")
+        own = OWN_COLORS.get(run["strategy"])
+        look = {"color": own} if own else plots.learner_style(run["strategy"])
+        ax.plot(run["curve"], marker=".", label=run["name"], **look)
+    worst = min(0.4, *(min(run["curve"]) - 0.05 for run in runs))
+    ax.set(xlim=(-0.5, budget), ylim=(worst, 1.01), xlabel="labels bought", ylabel="accuracy")
+    ax.legend()
+    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))

@@ -12,7 +12,7 @@ import numpy as np
 import traitlets
 
 from strucpal_lite.explorers import assets, stills
-from strucpal_lite.explorers.controls import describe
+from strucpal_lite.explorers.controls import Choice, describe
 from strucpal_lite.explorers.engines.base import Engine, Frame, State
 
 
@@ -44,7 +44,9 @@ class Explorer(ipywidgets.VBox):
         self.state: State = engine.defaults
         self.state = self._settle({k: v for k, v in settings.items() if v is not None})
         self.frame: Frame = engine.frame(self.state)
-        self.controls = {c.name: c.widget(self.state[c.name]) for c in engine.controls}
+        # A menu with a single entry, such as "Your data", would only be in the way.
+        self._offered = [c for c in engine.controls if type(c) is not Choice or len(c.options) > 1]
+        self.controls = {c.name: c.widget(self.state[c.name]) for c in self._offered}
         self.view = View(kind=engine.kind, title=engine.title)
         self._showing = False
         self._show()
@@ -105,7 +107,7 @@ class Explorer(ipywidgets.VBox):
         setup = {
             "kind": self.engine.kind,
             "title": self.engine.title,
-            "controls": [describe(control) for control in self.engine.controls],
+            "controls": [describe(control) for control in self._offered],
             "state": self.state,
             "data": data,
         }

@@ -46,6 +46,17 @@ def test_ipywidgets_controls_and_the_state_follow_each_other():
     assert explorer.controls["density"].disabled
 
 
+def test_own_data_need_no_menu_of_data_sets():
+    assert "dataset" in race_explorer().controls
+    assert "dataset" not in race_explorer(X, Y).controls
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_still_takes_names_in_any_script_and_of_any_length():
+    names = np.array(["猫", "$\\x$", "long " * 100])[np.arange(24) % 3]
+    assert "sx-still" in race_explorer(X, names).to_html()
+
+
 def test_a_refused_change_changes_nothing():
     explorer = selection_explorer(X, Y, step=3)
     state, labeled = dict(explorer.state), explorer.frame["labeled"].tolist()
@@ -90,6 +101,7 @@ def test_awkward_points_give_finite_frames(points):
         (lambda: distance_explorer(y=Y), "without X"),
         (lambda: distance_explorer(dataset="iris"), "dataset must be one of"),
         (lambda: distance_explorer(relative_gamma=0), "from 0.5 to 128"),
+        (lambda: distance_explorer().update(anchor=(1, 2, 3)), "anchor"),
         (lambda: gain_explorer(counts=(1,)), "two or three numbers"),
         (lambda: gain_explorer(counts=(1, -1)), "from 0 to 20"),
         (lambda: selection_explorer(X), "needs y"),

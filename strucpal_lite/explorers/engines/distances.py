@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from strucpal_lite.checks import as_points
 from strucpal_lite.explorers.controls import Choice, Slider
 from strucpal_lite.explorers.engines.base import Engine, Frame, State
 from strucpal_lite.explorers.engines.scene import (
@@ -34,7 +35,8 @@ class DistanceEngine(Engine):
         if "dataset" in change:
             scene = self.scenes[change["dataset"]]
             state = state | {"n_components": scene.n_components, "anchor": scene.anchor}
-        return state | change
+        state = state | change
+        return state | {"anchor": as_points([state["anchor"]], "anchor", 2)[0].tolist()}
 
     def frame(self, state: State) -> Frame:
         scene, n_components = self.scenes[state["dataset"]], state["n_components"]

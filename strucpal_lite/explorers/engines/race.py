@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from strucpal_lite.explorers.controls import Choice, Slider
+from strucpal_lite.explorers.controls import Choice
 from strucpal_lite.explorers.engines.base import Engine, Frame, State
 from strucpal_lite.explorers.engines.run import (
     SEED,
@@ -11,6 +11,7 @@ from strucpal_lite.explorers.engines.run import (
     Run,
     affordable,
     built_in_strategy,
+    check_progress,
     learning_data,
     parzen_curve,
     parzen_regions,
@@ -57,7 +58,7 @@ class RaceEngine(Engine):
         if "dataset" in change or "seed" in change:
             state = state | {"picks": []}
         state = state | change
-        Slider("step", "", 0, self.budget).check(state["step"])
+        check_progress(state, self.scenes[state["dataset"]], self.budget)
         return state | {"step": min(state["step"], self._last_step(state))}
 
     def frame(self, state: State) -> Frame:

@@ -6,6 +6,7 @@ import numpy as np
 
 from strucpal_lite.checks import Floats, Ints, check_count
 from strucpal_lite.explorers.controls import Slider
+from strucpal_lite.explorers.engines.base import State
 from strucpal_lite.explorers.engines.scene import Scene
 from strucpal_lite.kernels import Kernel
 from strucpal_lite.learner import ActiveLearner, Strategy
@@ -79,6 +80,14 @@ def affordable(scenes: dict[str, Scene], budget: int) -> int:
     check_count(budget, "budget")
     Slider("budget", "", 1, MAX_BUDGET).check(budget)
     return min(budget, *(len(scene.X) - 2 for scene in scenes.values()))
+
+
+def check_progress(state: State, scene: Scene, budget: int) -> None:
+    """Check the parts of a run's state that have no control of their own."""
+    Slider("step", "", 0, budget).check(state["step"])
+    for pick in state["picks"]:
+        if pick is not None:
+            Slider("each pick", "", 0, len(scene.X) - 1).check(pick)
 
 
 def log_votes(scene: Scene, kernel: Kernel, labeled: Ints, X: Floats) -> Floats:

@@ -16,6 +16,7 @@ from strucpal_lite.explorers.engines.run import (
     Run,
     affordable,
     built_in_strategy,
+    check_progress,
     learning_data,
     parzen_curve,
     parzen_regions,
@@ -76,7 +77,7 @@ class SelectionEngine(Engine):
         if state["strategy"] in ("mcpal", "strucpal"):  # the name follows the ingredients
             structured = state["kernel"] != "rbf" and state["density"] == "mixture"
             state["strategy"] = "strucpal" if structured else "mcpal"
-        Slider("step", "", 0, self.budget).check(state["step"])
+        check_progress(state, self.scenes[state["dataset"]], self.budget)
         return state
 
     def frame(self, state: State) -> Frame:

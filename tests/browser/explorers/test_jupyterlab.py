@@ -28,7 +28,7 @@ def test_explorers_run_on_the_kernel(browser, tmp_path):
         card, count = selection.locator(".sx-candidate"), selection.locator(".sx-count")
         expect(card).to_contain_text("row 29, chosen by Rightmost", **SLOW)
         selection.get_by_role("button", name="Next").click()
-        expect(card).to_contain_text("row 28, chosen by Rightmost", **SLOW)
+        expect(card).to_contain_text("row 27, chosen by Rightmost", **SLOW)  # 28 began labeled
 
         # Keys reach the view rather than JupyterLab's shortcuts.
         for key in "ArrowLeft", "Enter":

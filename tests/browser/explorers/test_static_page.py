@@ -205,6 +205,15 @@ def test_results_table_follows_a_click_on_the_curves(show, markup):
     expect(cells.nth(1)).to_have_text("0.64 ± 0.08")  # the first cell of the paper's Table 1
 
 
+def test_pointing_at_a_row_of_results_fades_the_other_curves(show, markup):
+    root = show(markup["results"])
+    faded = root.locator(".sx-chart .sx-line[style*=transparent]")
+    root.get_by_role("row").last.hover()
+    expect(faded).to_have_count(3)
+    root.get_by_label("Data set").hover()
+    expect(faded).to_have_count(0)
+
+
 def test_explorers_on_one_page_are_independent(show, markup):
     roots = show(markup["selection"], markup["selection"])
     before = shapes(roots.first)

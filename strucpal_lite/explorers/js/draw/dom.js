@@ -55,6 +55,10 @@ export function panel(className, ...children) {
   };
 }
 
+/** A bar, filled to a share of its length. @param {number} share */
+export const meter = (share) =>
+  html("span", { class: "sx-meter", style: `--sx-share:${100 * share}%` });
+
 /** A number to a few significant digits. @param {number} value */
 export function short(value, digits = 3) {
   if (value !== 0 && Math.abs(value) < 1e-4) return value.toExponential(0).replace("e-", "e−");

@@ -1,6 +1,6 @@
 // The colours and markers of plots.py, and the legend that explains them.
 
-import { html, path, svg } from "./dom.js";
+import { at, html, path, svg } from "./dom.js";
 
 /** Circle, square, triangle, diamond, inverted triangle and plus, each of radius about 1. */
 const CORNERS = [
@@ -24,8 +24,10 @@ export const classColour = (c) => `var(--sx-class-${c})`;
 
 /** The outline of class c's marker. @param {number} c @param {Point} centre @param {number} r */
 export function shape(c, centre, r) {
-  const [x, y] = centre;
-  if (c === CIRCLE) return `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0Z`;
+  if (c === CIRCLE) {
+    const half = `a${r},${r} 0 1 0`;
+    return `M${at([centre[0] - r, centre[1]])}${half} ${2 * r},0${half} ${-2 * r},0Z`;
+  }
   return `M${CORNERS[c].map((value, i) => (centre[i % 2] + r * value).toFixed(2)).join(" ")}Z`;
 }
 
@@ -35,6 +37,14 @@ export const icon = (...parts) =>
 
 /** @param {number} c */
 export const classIcon = (c) => icon(path(shape(c, [0, 0], 5.5), "", `fill:${classColour(c)}`));
+
+/** Several labels in a row, by their classes. @param {number[]} classes */
+export function classRow(classes) {
+  const marks = classes.map((c, i) =>
+    path(shape(c, [11 * i + 5.5, 7], 4), "", `fill:${classColour(c)}`),
+  );
+  return svg("svg", { width: 11 * classes.length, height: 14 }, ...marks);
+}
 
 /** @param {string} className @param {number} r */
 export const circleIcon = (className, r) => icon(path(shape(CIRCLE, [0, 0], r), className));

@@ -1,12 +1,12 @@
 // Three distances from an anchor that the reader drags.
 
 import { contour } from "../draw/contours.js";
-import { fill, html, panel, path, polyline, short } from "../draw/dom.js";
+import { fill, html, meter, panel, path, polyline, short } from "../draw/dom.js";
 import { circleIcon, classKeys, icon, key } from "../draw/marks.js";
-import { ARROWS, dots, markers, plane, toData, toPicture } from "../draw/plane.js";
+import { ARROWS, dots, markers, placeOf, plane, toData, toPicture } from "../draw/plane.js";
 import { colourBar, heatMap } from "../draw/shading.js";
 import { cholesky } from "../engine/geometry.js";
-import { clamp, range } from "../numbers.js";
+import { argmax, clamp, range } from "../numbers.js";
 
 const PANELS = [
   { name: "Euclidean", idea: "alike in every direction", shares: "Needs no mixture" },
@@ -33,7 +33,7 @@ export function distancesView(root, send) {
     return { box, picture, handle, numbers, bar, shares };
   });
   const legend = html("div", { class: "sx-legend" });
-  const hint = "Drag the anchor, or click anywhere to move it.";
+  const hint = "Drag the anchor, or choose any spot to move it there.";
   root.append(
     html("p", { class: "sx-hint" }, hint),
     html("div", { class: "sx-grid-3" }, ...parts.map(({ box }) => box.element), legend),
@@ -43,6 +43,10 @@ export function distancesView(root, send) {
     frame = shown;
     const { scene } = frame;
     const rows = range(scene.y.length);
+    const crowd = rows.map((row) => placeOf(scene, row));
+    const data = scene.classes.length
+      ? markers(scene, rows, 0.95, "sx-small")
+      : [dots(scene, rows, () => 0.8)];
     const [x, y] = toPicture(scene, frame.anchor).map((value) => clamp(value, 0, 100));
     frame.panels.forEach(({ distance, similarity, median, gamma }, i) => {
       const { picture, handle, numbers, bar, shares } = parts[i];
@@ -50,11 +54,10 @@ export function distancesView(root, send) {
       const far = Number((2 * median).toPrecision(2));
       const asKernel = frame.show === "kernel";
       const nearness = asKernel ? similarity : distance.map((d) => 1 - d / far);
-      const outlines = Array.from(say, (share, j) => ellipse(frame, j, share));
+      const outlines = Array.from(say, (share, j) => ellipse(frame, j, share, crowd));
       picture.draw(
         ...heatMap(nearness, 1),
-        ...markers(scene, rows, 0.95, "sx-small"),
-        scene.classes.length === 0 && dots(scene, rows, () => 0.8),
+        ...data.map((shapes) => shapes.cloneNode()),
         ...outlines.map(({ line }) => line),
         path(contour(similarity, 0.5), "sx-half"),
       );
@@ -104,18 +107,20 @@ function draggable({ element, pointer }, handle, move, anchor) {
 }
 
 /** Component j at two standard deviations, and its number.
- * @param {DistancesFrame} frame @param {number} j @param {number} share */
-function ellipse(frame, j, share) {
+ * @param {DistancesFrame} frame @param {number} j @param {number} share @param {Point[]} crowd */
+function ellipse(frame, j, share, crowd) {
   const { a, b, c } = cholesky(frame, j);
   const points = range(61).map((i) => {
     const [u, v] = [2 * Math.cos((Math.PI * i) / 30), 2 * Math.sin((Math.PI * i) / 30)];
     const [x, y] = frame.means.subarray(2 * j);
     return toPicture(frame.scene, [x + a * u, y + b * u + c * v]);
   });
-  // The number sits on the outline's outermost point, where the picture is least crowded.
-  const outwards = (/** @type {Point} */ [x, y]) => Math.hypot(x - 50, y - 50);
-  const tip = points.reduce((best, point) => (outwards(point) > outwards(best) ? point : best));
-  const [left, top] = tip.map((value) => clamp(value, 5, 95));
+  // The number sits where the outline is least crowded by the data.
+  const spots = points.filter((_, i) => i % 3 === 0).map((p) => p.map((v) => clamp(v, 5, 95)));
+  const room = spots.map(
+    ([x, y]) => -crowd.reduce((n, p) => n + 1 / (9 + (p[0] - x) ** 2 + (p[1] - y) ** 2), 0),
+  );
+  const [left, top] = spots[argmax(room)];
   return {
     line: path(polyline(points), "sx-ellipse", `stroke-width:${0.6 + 1.6 * share}px`),
     number: html("span", { class: "sx-badge", style: `left:${left}%;top:${top}%` }, `${j + 1}`),
@@ -128,6 +133,6 @@ const shareColumn = (share, j) =>
     "div",
     { class: "sx-share" },
     html("span", { class: "sx-badge" }, `${j + 1}`),
-    html("span", { class: "sx-meter" }, html("i", { style: `width:${100 * share}%` })),
+    meter(share),
     share.toFixed(2),
   );

@@ -1,8 +1,8 @@
 // The gain at one spot: the posterior, every outcome of more labels, and their sum.
 
 import { chart } from "../draw/chart.js";
-import { fill, html, panel, short } from "../draw/dom.js";
-import { classColour, classIcon, key } from "../draw/marks.js";
+import { fill, html, meter, panel, short } from "../draw/dom.js";
+import { classColour, classIcon, classRow, key } from "../draw/marks.js";
 import { max, range, sum } from "../numbers.js";
 import { betaCurve, dirichletTriangle } from "./posterior.js";
 
@@ -93,14 +93,14 @@ function trend({ totals, counts }, values, now, label, high, strategy) {
 function budgetRow({ leader, best, gain }, budget) {
   const cards = budget.outcomes.map(({ counts, probability, winner, improvement }) => {
     const changed = winner !== leader;
-    const labels = counts.flatMap((count, c) => range(count).map(() => classIcon(c)));
+    const labels = classRow(counts.flatMap((count, c) => range(count).map(() => c)));
     return html(
       "div",
       changed
         ? { class: "sx-outcome sx-changed", style: `--sx-fill:${classColour(winner)}` }
         : { class: "sx-outcome" },
-      html("div", { role: "img", "aria-label": `new labels ${tuple(counts)}` }, ...labels),
-      html("span", { class: "sx-meter" }, html("i", { style: `width:${100 * probability}%` })),
+      html("div", { role: "img", "aria-label": `new labels ${tuple(counts)}` }, labels),
+      meter(probability),
       html("span", {}, `${short(probability, 2)} × `, changed ? short(improvement, 2) : "0"),
     );
   });

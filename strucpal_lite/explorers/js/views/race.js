@@ -54,7 +54,7 @@ export function raceView(root, send) {
       boxes[i].label([lineIcon(style), html("span", {}, name), accuracy]);
       pictures[i].draw(
         ...decisionRegions(regions, scene.classes.length),
-        ...(finished ? markers(scene, rows, 0.8, "sx-small") : [dots(scene, rows, () => 0.7)]),
+        ...(finished ? markers(scene, rows, 0.8, "sx-revealed") : [dots(scene, rows, () => 0.7)]),
         ...markers(scene, labeled, 1.7, "sx-labeled"),
         step > 0 && ring(placeOf(scene, labeled[step + 1]), 3.6, "sx-pointed"),
       );
@@ -68,9 +68,7 @@ export function raceView(root, send) {
     fill(
       legend,
       ...classKeys(scene),
-      finished
-        ? key(circleIcon("sx-dots", 2.5), "true class, now revealed")
-        : key(circleIcon("sx-dots", 2.5), "unlabeled"),
+      key(circleIcon("sx-dots", 2.5), finished ? "unlabeled, now in its true colour" : "unlabeled"),
       key(circleIcon("sx-pointed", 6), "latest label"),
       key(false, `The tint is the prediction, scored ${measuredOn(scene)}.`),
     );

@@ -13,6 +13,9 @@ export function resultsView(root, send) {
   const [legend, numbers] = [html("div", { class: "sx-legend" }), html("div")];
   root.append(plot, legend, numbers);
 
+  /** Draw the curves, all but one faint. @param {number | null} row of the table */
+  const spotlight = (row) => fill(plot, curves(frame, row));
+
   /** @param {PointerEvent} event */
   function scrub({ clientX }) {
     const box = plot.querySelector("svg")?.getBoundingClientRect();
@@ -37,19 +40,23 @@ export function resultsView(root, send) {
       return;
     }
     const published = frame.learners.some((learner) => learner.published.length > 0);
-    fill(plot, curves(frame));
+    spotlight(null);
     fill(
       legend,
       key(icon(path("M-8,-5H8V5H-8Z", "sx-mass")), "95% interval of our mean"),
       published && key(icon(path(shape(DIAMOND, [0, 0], 4), "sx-hollow")), "published mean"),
       key(icon(path("M0,-8V8", "sx-rule")), "the table's label count: drag it"),
     );
-    fill(numbers, table(frame, published));
+    fill(numbers, table(frame, published, spotlight));
   };
 }
 
-/** @param {ResultsFrame} frame */
-function curves({ learners, checkpoints, labels }) {
+/** @param {ResultsFrame} frame @param {number | null} lit */
+function curves({ learners: all, checkpoints, labels }, lit) {
+  const faint = (/** @type {string} */ color) => `color-mix(in srgb, ${color} 15%, transparent)`;
+  const learners = all.map((learner, row) =>
+    lit === null || lit === row ? learner : { ...learner, color: faint(learner.color) },
+  );
   const bands = learners.map(({ mean, reach }) =>
     [-1, 1].map((side) => mean.map((value, i) => clamp(value + side * reach[i], 0, 1))),
   );
@@ -75,8 +82,8 @@ function curves({ learners, checkpoints, labels }) {
   return plot.element;
 }
 
-/** @param {ResultsFrame} frame @param {boolean} withPaper */
-function table({ learners, checkpoints, labels, dataset }, withPaper) {
+/** @param {ResultsFrame} frame @param {boolean} withPaper @param {(row: number | null) => void} spotlight */
+function table({ learners, checkpoints, labels, dataset }, withPaper, spotlight) {
   const i = checkpoints.indexOf(labels);
   const ours = learners.map(({ mean, std }) => ({ mean: mean[i], std: std[i] }));
   const paper = learners.map(({ published }) => published.find((cell) => cell.labels === labels));
@@ -93,8 +100,9 @@ function table({ learners, checkpoints, labels, dataset }, withPaper) {
 
   const rows = learners.map((learner, row) => {
     const gap = ours[row].mean - (paper[row]?.mean ?? NaN);
-    const signed = Number.isNaN(gap) ? "–" : (gap < 0 ? "−" : "+") + Math.abs(gap).toFixed(2);
-    return html(
+    const sign = Math.abs(gap) < 0.005 ? "" : gap < 0 ? "−" : "+";
+    const signed = Number.isNaN(gap) ? "–" : sign + Math.abs(gap).toFixed(2);
+    const line = html(
       "tr",
       {},
       html("th", { scope: "row" }, key(lineIcon(learner), learner.name)),
@@ -102,6 +110,9 @@ function table({ learners, checkpoints, labels, dataset }, withPaper) {
       withPaper && cell(paper, row, 2),
       withPaper && html("td", { class: "sx-gap" }, signed),
     );
+    line.addEventListener("mouseenter", () => spotlight(row));
+    line.addEventListener("mouseleave", () => spotlight(null));
+    return line;
   });
   const heading = (/** @type {string} */ text, className = "") =>
     html("th", { scope: "col", class: className }, text);
@@ -114,10 +125,14 @@ function table({ learners, checkpoints, labels, dataset }, withPaper) {
       "caption",
       {},
       html("b", {}, `${dataset}, after ${labels} ${labels === 1 ? "label" : "labels"}. `),
-      "Mean accuracy ± standard deviation over the runs; the highest is bold.",
+      "Mean accuracy ± standard deviation; the highest is bold.",
       printed && " The paper reports 10, 20 and 30 labels.",
     ),
-    html("thead", {}, html("tr", {}, heading("learner"), heading("ours"), ...paperHeadings)),
+    html(
+      "thead",
+      {},
+      html("tr", {}, heading("selector + consumer"), heading("ours"), ...paperHeadings),
+    ),
     html("tbody", {}, ...rows),
   );
 }

@@ -73,9 +73,9 @@ export function selectionView(root, send) {
     frame = shown;
     const { scene, labeled, factors, next, step, curve } = frame;
     const rows = unlabeled(scene, labeled);
-    /** @param {(row: number) => number} radius */
-    const points = (radius = () => 0.7) => [
-      dots(scene, rows, radius),
+    const evenDots = dots(scene, rows, () => 0.7);
+    const points = (candidates = evenDots.cloneNode()) => [
+      candidates,
       ...markers(scene, labeled, 1.9, "sx-labeled"),
       next !== null && ring(placeOf(scene, next), 3.8, "sx-next"),
     ];
@@ -109,7 +109,7 @@ export function selectionView(root, send) {
         picture.draw(...points());
         fill(bar);
       }
-      score.picture.draw(...points(radiusByScore(frame.scores)));
+      score.picture.draw(...points(dots(scene, rows, radiusByScore(frame.scores))));
       fill(score.bar, "a larger dot scores higher");
     }
     regions.label(["Prediction"], `Parzen window, γ = ${short(frame.gamma, 2)}`);
