@@ -11,11 +11,13 @@ from tqdm import tqdm
 from ..checks import check_choice
 from ..data import load_dataset
 from ..experiment import Learner, Protocol, Results
+from ..experiment.design import Design
 from ..experiment.runner import run_designs
 from ..experiment.store import RunFolder
 from ..experiment.tuning import CLASSIFIERS, KERNELS, tune
 from ..experiment.workers import one_thread
 from .learners import DATASETS, FIELD, LEARNERS, design
+from .untuned import UNTUNED
 
 STORED = Path(__file__).parent / "stored"
 
@@ -25,6 +27,7 @@ class Study(NamedTuple):
     datasets: tuple[str, ...] = DATASETS
     protocol: Protocol = Protocol()
     tuning_seed: int = 1000  # none of the experiment's seeds
+    untuned: Design | None = None  # parts that are the same for every data set
 
 
 _SPARSE = Protocol(every=10)  # the full protocol, scored less often to keep the stored runs small
@@ -50,6 +53,12 @@ STUDIES = {
         learners=tuple(Learner(*selector, "pwc", "rbf") for selector in _FIELD),
         protocol=Protocol(budget=30),  # as far as the paper's tables go; two strategies are slow
     ),
+    "recommended": Study(
+        learners=UNTUNED.learners,
+        datasets=(*DATASETS, "steel-no-leak"),
+        protocol=Protocol(budget=30, scaling=None),
+        untuned=UNTUNED,
+    ),
 }
 
 
@@ -71,7 +80,8 @@ def reproduce(
         Names for `load_dataset`. The default is all that the study has.
     study : str
         "paper"; "retuned", "zscore" or "variants", which each change one of our choices;
-        "densities", which crosses kernels, densities and consumers; or "strategies".
+        "densities", which crosses kernels, densities and consumers; "strategies"; or
+        "recommended", which tunes nothing.
     seeds : int
         A run with fewer seeds is the first part of one with more.
     out, jobs, scheduler, progress
@@ -82,6 +92,9 @@ def reproduce(
     protocol = replace(plan.protocol, seeds=seeds)
     names = [datasets] if isinstance(datasets, str) else datasets or plan.datasets
     data = {name: load_dataset(name) for name in names}
+    if plan.untuned:
+        same = dict.fromkeys(data, plan.untuned)
+        return run_designs(data, same, protocol, out, jobs, scheduler, progress)
     designs = {}
     for name in tqdm(data, desc="tuning", unit="set", leave=False, disable=not progress):
         with one_thread():
