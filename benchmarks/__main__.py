@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-NAMES = ("queries", "gain", "scale", "density", "experiment", "explorers", "compare")
+NAMES = ("queries", "gain", "scale", "density", "recipe", "experiment", "explorers", "compare")
 
 
 def main(names: list[str]) -> None:
