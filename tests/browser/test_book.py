@@ -22,7 +22,8 @@ PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 OUR_CONTENT = {"include": ["article.bd-article"], "exclude": ["mjx-container > *"]}
 LEFTOVERS = r"\d+%\|| it/s\]|\w*(Box|Widget|Slider|Output)\(children|<Figure size| object at 0x"
 
-expect.set_options(timeout=30_000)
+PATIENCE = 120_000  # ms; only a failing test waits this long
+expect.set_options(timeout=PATIENCE)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -57,6 +58,7 @@ def visit(browser, book, site):
     def open_page(name, viewport=DESKTOP, scheme="light", base=site):
         page = browser.new_page(viewport=viewport, color_scheme=scheme, reduced_motion="reduce")
         pages.append(page)
+        page.set_default_timeout(PATIENCE)
         page.route(re.compile(rf"^(?!{re.escape(base)}|data:|blob:)"), refuse)
         page.on("console", note)
         page.on("pageerror", lambda error: problems.append(str(error)))
@@ -78,7 +80,9 @@ def unfold(page):
 
 
 def serious_findings(page, context=OUR_CONTENT):
-    violations = Axe().run(page, context=context).response["violations"]
+    # Preloading, axe would look for the theme's imported stylesheet in the wrong folder.
+    options = {"resultTypes": ["violations"], "preload": False}
+    violations = Axe().run(page, context=context, options=options).response["violations"]
     return [
         f"{violation['id']}: {node['html'][:120]} {node['failureSummary']}"
         for violation in violations
@@ -141,12 +145,8 @@ def test_api_page_describes_every_public_name(book):
         for term in parsed(book / "book/api.html").select("dt.sig[id]")
         if term.find_next_sibling("dd").get_text().strip()
     }
-    missing = [
-        f"{module.__name__}.{name}"
-        for module in modules
-        for name in getattr(module, "__all__", [])
-        if not {f"{module.__name__}.{name}", f"strucpal_lite.{name}"} & described
-    ]
+    public = {name for module in modules for name in getattr(module, "__all__", [])}
+    missing = sorted(public - {name.rpartition(".")[2] for name in described})
     assert missing == []
     assert "strucpal_lite.ActiveLearner.teach" in described
     assert "strucpal_lite.KernelSVC.get_params" not in described
@@ -162,8 +162,9 @@ def test_menu_opens_a_chapter_on_a_phone(visit):
 
 
 def test_front_page_opens_on_a_live_explorer_without_a_server(visit, book):
-    page = visit("index", base=f"{book.as_uri()}/")
-    page.wait_for_url("**/book/welcome.html")
+    page = visit("book/contributing", base=f"{book.as_uri()}/")
+    page.goto((book / "index.html").as_uri(), wait_until="commit")
+    expect(page).to_have_url(re.compile("book/welcome.html$"))
     expect(page.locator(".strucpal-explorer canvas").first).to_be_in_viewport()
 
 

@@ -5,5 +5,5 @@ function markScrollingBoxes() {
   }
 }
 
-// The article changes size when MathJax has typeset it, a fold opens or the window turns.
-new ResizeObserver(markScrollingBoxes).observe(document.querySelector(".bd-article"));
+// The page changes size when MathJax has typeset it, a fold opens or the window turns.
+new ResizeObserver(markScrollingBoxes).observe(document.body);
