@@ -90,6 +90,8 @@ def _numbers(name: str, cells: pd.Series, numbers: NumberFormat) -> Feature:
         more = f" (and {counted(len(found) - 1, 'more such cell')})" if len(found) > 1 else ""
         formats = " or ".join(f.options for f in formats_that_read(list(plain)))
         remedy = "correct or empty it, or name the column after --as-text or --ignore"
+        if list(found.index) == [cells.index[0]]:
+            remedy = f"delete that row if it gives units, or else {remedy}"
         raise ValueError(
             f"Column {quoted(name)} holds numbers, but row {found.index[0]} has "
             f"{quoted(found.iloc[0])}{more}: "

@@ -19,9 +19,9 @@ def statement(comparison: Comparison) -> list[str]:
     metric = comparison.metric.replace("_", " ")
     lines = [
         HEADLINES[comparison.verdict],
-        f"Averaged over the first {budget} labels, its {metric} was {100 * abs(lead.mean):.1f} "
-        f"points {'below' if lead.mean < 0 else 'above'} that of random sampling "
-        f"(95% interval: {100 * lead.low:+.1f} to {100 * lead.high:+.1f}).",
+        f"Averaged over the first {budget} labels, the {metric} of active learning was "
+        f"{100 * abs(lead.mean):.1f} points {'below' if lead.mean < 0 else 'above'} that of random "
+        f"sampling (95% interval: {100 * lead.low:+.1f} to {100 * lead.high:+.1f}).",
         _savings(comparison, budget),
     ]
     finals = [comparison.scores(strategy)[..., -1] for strategy in ("recommended", "random")]

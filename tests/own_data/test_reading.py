@@ -130,6 +130,7 @@ def test_a_footnote_is_left_out_with_a_note(rows, save):
         ('x,grade\n1,a\n2,"b\n3,a\n', "Row 3 is not valid CSV"),
         ("x,,grade\n1,,a\n2,7,b\n", "Row 3 holds '7' in column 2, which has no name"),
         ("x,grade\n1,a\nx,grade\n2,b\n", "Row 3 repeats the header"),
+        ("x,grade\nkg,\n1,a\n2,b\n", "row 2 has 'kg': delete that row if it gives units"),
         ("x;grade\n1.234;a\n980;b\n", "Row 2 holds '1.234', whose point may mark"),
         ("x;grade\n1,234;a\n980;b\n", 'with --decimal "," or --decimal "." --thousands ","'),
         ("x;grade\n1.234;a\n9,5;b\n", 'with --decimal "," --thousands "."'),

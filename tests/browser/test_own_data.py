@@ -1,0 +1,74 @@
+import json
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from sklearn.datasets import load_wine
+
+from benchmarks.browsing import jupyter_lab
+from strucpal_lite.own_data import compare
+
+DIGITS = """
+import strucpal_lite as sp
+from strucpal_lite.explorers import labeling_widget
+
+X = sp.load_dataset("digits").X[:300]
+labeling_widget(X, [*range(10), "<b>?"], "labels.json", image=lambda row: X[row].reshape(8, 8))
+"""
+RESTART = """async () => {
+    await jupyterapp.commands.execute("notebook:clear-all-cell-outputs");
+    await jupyterapp.shell.currentWidget.sessionContext.restartKernel();
+    await jupyterapp.commands.execute("notebook:run-all-cells");
+}"""
+SLOW = {"timeout": 60_000}
+
+
+def test_labeling_in_jupyterlab_survives_a_restart(browser, tmp_path):
+    page, errors = browser.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    with jupyter_lab(page, tmp_path, [DIGITS]):
+        widget = page.locator(".strucpal-labeling")
+        status = widget.locator(".status")
+
+        def button(name):
+            return widget.get_by_role("button", name=name, exact=True)
+
+        button("7").dblclick()
+        expect(status).to_contain_text("1 labeled, 0 skipped", **SLOW)
+        button("Skip").click()
+        expect(status).to_contain_text("1 labeled, 1 skipped", **SLOW)
+        button("<b>?").press("Enter")
+        expect(status).to_contain_text("2 labeled, 1 skipped", **SLOW)
+        expect(button("<b>?")).to_be_focused()
+        answers = json.loads((tmp_path / "labels.json").read_text())["answers"]
+        assert [answer["label"] for answer in answers] == [7, None, "<b>?"]
+
+        before = widget.inner_html()
+        page.evaluate(RESTART)
+        expect(status).to_contain_text("2 labeled, 1 skipped", **SLOW)
+        assert widget.inner_html() == before
+        button("Undo").click()
+        expect(widget).to_contain_text(f"Which class is row {answers[-1]['row']}?", **SLOW)
+        assert not errors
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    out = tmp_path_factory.mktemp("report")
+    wine = load_wine(as_frame=True).frame.rename(columns={"ash": "a_very_long_name_" * 5})
+    compare(wine, "target", out=out, seeds=1, budget=6)
+    return (out / "report.html").as_uri()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_report_stands_alone_and_fits_a_phone(browser, report, scheme):
+    page, requests = browser.new_page(viewport={"width": 390, "height": 800}), []
+    page.emulate_media(color_scheme=scheme)
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(report)
+    assert requests == [report]
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    findings = Axe().run(page)
+    assert findings.violations_count == 0, findings.generate_report()
+    page.close()
