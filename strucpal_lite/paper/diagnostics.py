@@ -1,20 +1,20 @@
 """Why a density helps or hurts: how widely it ranges, and where it sends the queries."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 from tqdm import tqdm
 
 from ..data import load_dataset
 from ..density import density_weights
 from ..experiment import Protocol
-from ..experiment.evaluation import select
 from ..experiment.protocol import Split, make_split
-from ..experiment.tuning import tune
+from ..experiment.tuning import KERNELS, tune
 from ..experiment.workers import one_thread
+from ..gain import mcpal_gain
 from ..learner import ActiveLearner
 from ..mixture import Mixture
 from ..strategies import McPAL
@@ -33,8 +33,9 @@ def diagnose(
     Returns a row per `dataset`, `kernel` and `density` ("parzen" or "mixture"), with
 
     - `orders`: the orders of magnitude between the pool's densest and sparsest row;
-    - `rank`: the share of the pool that is less dense than a query;
-    - `densest`: the share of the queries that are among the 30 densest rows;
+    - `rank`: the share of the pool that is no denser than a query;
+    - `densest`: the share of the queries that took the densest row whose gain was above 0;
+    - `gain`: a query's gain, as a share of the largest on offer;
     - `top_class`: the share of the queries that went to their most frequent class.
     """
     study, protocol = STUDIES["densities"], Protocol(seeds=seeds)
@@ -46,28 +47,36 @@ def diagnose(
             selectors = design(study.learners, models).selectors
             for seed, fold in np.ndindex(seeds, protocol.folds):
                 split = make_split(data.X, data.y, protocol, seed, fold)
-                for kernel in ("rbf", "gmm", "rwm"):
-                    for density in ("parzen", "mixture"):
-                        strategy = selectors[f"mcpal-{density}-{kernel}"](split.fold)
-                        keys = {"dataset": name, "kernel": kernel, "density": density}
-                        rows.append(keys | describe_queries(strategy, split))
+                for kernel, density in product(KERNELS, ("parzen", "mixture")):
+                    strategy = selectors[f"mcpal-{density}-{kernel}"](split.fold)
+                    keys = {"dataset": name, "kernel": kernel, "density": density}
+                    rows.append(keys | describe_queries(strategy, split))
     return pd.DataFrame(rows).groupby(["dataset", "kernel", "density"], as_index=False).mean()
 
 
 def describe_queries(strategy: McPAL, split: Split) -> dict[str, float]:
     fold = split.fold
     learner = ActiveLearner(fold.X, strategy, fold.classes, fold.random_state)
-    queries = select(lambda _: learner, split, QUERIES)[len(split.start) :]
     if isinstance(strategy.density, Mixture):
         log_density = strategy.density.log_density(fold.X)  # the weights have a floor
     else:
         log_density = np.log(density_weights(strategy.density, strategy.kernel, learner.pool))
-    below = rankdata(log_density)[queries] - 1
+    for row in split.start:
+        learner.teach(row, split.y[row])
+    steps = []
+    for _ in range(QUERIES):
+        row = learner.query()
+        frequencies = learner.pool.frequencies(strategy.kernel)
+        gain = mcpal_gain(frequencies, strategy.max_labels, strategy.prior)
+        gain[learner.labeled] = 0
+        denser = log_density > log_density[row]
+        share_of_best = gain[row] / gain.max() if gain.any() else 1.0
+        steps.append([1 - denser.mean(), gain[row] > 0 and not gain[denser].any(), share_of_best])
+        learner.teach(row, split.y[row])
     return {
         "orders": np.ptp(log_density) / np.log(10),
-        "rank": below.mean() / len(fold.X),
-        "densest": np.mean(below >= len(fold.X) - QUERIES),
-        "top_class": np.bincount(split.y[queries]).max() / QUERIES,
+        **dict(zip(["rank", "densest", "gain"], np.mean(steps, axis=0), strict=True)),
+        "top_class": np.bincount(learner.labels[-QUERIES:]).max() / QUERIES,
     }
 
 

@@ -1,0 +1,72 @@
+"""The stored runs are what today's code computes. `python -m strucpal_lite.paper` rewrites them."""
+
+import numpy as np
+import pytest
+
+import strucpal_lite as sp
+from strucpal_lite.data import DatasetUnavailable
+from strucpal_lite.experiment import Protocol
+from strucpal_lite.experiment.protocol import make_split
+from strucpal_lite.paper import DATASETS, diagnose, load_diagnostics, load_study, reproduce
+from strucpal_lite.paper.diagnostics import describe_queries
+from strucpal_lite.paper.studies import STORED, STUDIES
+
+SLICES = [
+    *(("paper", name) for name in DATASETS),
+    *(
+        (study, "blobs")
+        for study in ("retuned", "zscore", "densities", "strategies", "recommended")
+    ),
+    ("densities", "heart"),
+    ("strategies", "glass"),
+    ("variants", "glass-6"),
+    ("variants", "steel-no-leak"),
+]
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_stored_study_is_complete(study):
+    stored, plan = load_study(study), STUDIES[study]
+    assert tuple(stored.learners) == plan.learners and tuple(stored.datasets) == plan.datasets
+    shape = 10, 5, len(plan.protocol.checkpoints)
+    assert all(stored.scores(name, plan.learners[-1]).shape == shape for name in plan.datasets)
+
+
+def test_the_stored_runs_are_under_3_megabytes():
+    assert sum(path.stat().st_size for path in STORED.rglob("*.*")) < 3e6
+
+
+@pytest.mark.parametrize("study, dataset", SLICES)
+def test_the_first_seed_comes_out_as_stored(study, dataset):
+    try:
+        sp.load_dataset(dataset, download=False)
+    except DatasetUnavailable:
+        pytest.skip("the data folder lacks this set; `strucpal fetch` gets it")
+    fresh, stored = (
+        reproduce([dataset], study=study, seeds=1, jobs=1, progress=False),
+        load_study(study),
+    )
+    assert fresh.settings["datasets"][dataset] == stored.settings["datasets"][dataset]
+    same = [
+        (fresh.scores(dataset, learner)[0] == stored.scores(dataset, learner)[0]).mean()
+        for learner in stored.learners
+    ]
+    # Another processor rounds differently, and one near-tie can send a run down another path.
+    assert np.mean(same) > 0.9 and min(same) > 0.5
+
+
+def test_the_diagnostics_come_out_as_stored():
+    stored = load_diagnostics().query("dataset == 'blobs'")
+    fresh = diagnose(["blobs"], progress=False)
+    assert np.allclose(fresh.select_dtypes("number"), stored.select_dtypes("number"), atol=0.005)
+
+
+def test_queries_that_follow_the_density_alone_are_described_so():
+    blobs = sp.load_dataset("blobs")
+    split = make_split(blobs.X, blobs.y, Protocol(), 0, 0)
+    weights = 10.0 ** (0.5 * np.arange(480) - 240)
+    # Under this kernel no label reaches another row, so every gain is the same.
+    described = describe_queries(sp.McPAL(sp.RBFKernel(1e12), density=weights), split)
+    assert described["orders"] == pytest.approx(239.5)
+    assert described["densest"] == described["gain"] == 1
+    assert described["rank"] == pytest.approx(465.5 / 480, abs=0.005)
