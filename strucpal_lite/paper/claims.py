@@ -82,10 +82,10 @@ def _consumer(learner: str) -> str:
 SELF_SELECTION: list[Claim | CountClaim] = [
     Claim("5.1", "McPAL ranks first in Table 1 at 10 labels",
           [lead(MCPAL, rival, at=[10]) for rival in RIVALS]),
-    Claim("5.1", "At 20 it is second, behind random sampling with pwc-rbf",
+    Claim("5.1", "At 20 McPAL is second, behind random sampling with pwc-rbf",
           [lead(RANDOM[0], MCPAL, at=[20]),
            *(lead(MCPAL, rival, at=[20]) for rival in RIVALS if rival != RANDOM[0])]),
-    Claim("5.1", "At 30 it is first again",
+    Claim("5.1", "At 30 McPAL is first again",
           [lead(MCPAL, rival, at=[30]) for rival in RIVALS]),
     *(CountClaim("5.1", f"McPAL is best on half of the sets or more at {n}",
                  [[lead(MCPAL, rival, [name], [n]) for rival in RIVALS] for name in DATASETS], 4.5)
@@ -127,7 +127,7 @@ FOREIGN_SELECTION: list[Claim | CountClaim] = [
     Claim("5.2", "Each of those three SVMs loses on its other sets at 10",
           [lead(MCPAL, svm, others(*(name for who, name in EARLY_GAINS if who == svm)), [10])
            for svm in (SVM_RBF, SVM_GMM, SVM_RWM)]),
-    Claim("5.2", "Those five gains shrink from 10 labels to 30",
+    Claim("5.2", "The five gains named at 10 labels shrink by 30",
           [mean([minus(lead(learner, MCPAL, [name], [10]), lead(learner, MCPAL, [name], [30]))
                  for learner, name in EARLY_GAINS])]),
     *(Claim("5.2", f"McPAL still gains from svm-gmm on {name} at 20",
@@ -137,13 +137,13 @@ FOREIGN_SELECTION: list[Claim | CountClaim] = [
           [lead(learner, MCPAL, VEHICLE, WHOLE_CURVE) for learner in (SVM_GMM, SVM_RBF, PWC_GMM)]),
     Claim("5.2", "On steel, svm-gmm and svm-rwm lead at 10 and 20",
           [lead(svm, MCPAL, STEEL, [10, 20]) for svm in (SVM_GMM, SVM_RWM)]),
-    Claim("5.2", "From 10 to 60 they improve less than self-selection",
+    Claim("5.2", "On steel, those two SVMs improve less than self-selection from 10 to 60",
           [minus(lead(svm, MCPAL, STEEL, [10]), lead(svm, MCPAL, STEEL, [60]))
            for svm in (SVM_GMM, SVM_RWM)]),
-    Claim("5.2", "At 40 and 50, pwc-gmm and pwc-rwm are ahead of them",
+    Claim("5.2", "On steel, pwc-gmm and pwc-rwm lead those two SVMs at 40 and 50",
           [lead(pwc, svm, STEEL, [40, 50])
            for pwc in (PWC_GMM, PWC_RWM) for svm in (SVM_GMM, SVM_RWM)]),
-    Claim("5.2", "At 60, svm-rbf has passed pwc-gmm and pwc-rwm",
+    Claim("5.2", "On steel, svm-rbf has passed pwc-gmm and pwc-rwm at 60",
           [lead(SVM_RBF, pwc, STEEL, [60]) for pwc in (PWC_GMM, PWC_RWM)]),
 ]  # fmt: skip
 
@@ -160,7 +160,7 @@ CONCLUSION: list[Claim | CountClaim] = [
                  for learner in STRUCPAL])]),
     Claim("6", "McPAL gains from svm-gmm on both steel and vehicle",
           [lead(SVM_GMM, MCPAL, name) for name in (STEEL, VEHICLE)]),
-    Claim("6", "It loses with svm-gmm on the other sets",
+    Claim("6", "McPAL loses with svm-gmm on the other eight sets",
           [lead(MCPAL, SVM_GMM, others("steel", "vehicle"))]),
     Claim("6", "StrucPAL loses with an SVM consumer, over both kernels",
           [mean([lead(own, svm) for own, svm in PAIRS[1:]])]),
