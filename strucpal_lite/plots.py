@@ -102,7 +102,7 @@ def scatter(
     points, classes = as_points(X, n_features=2), np.asarray(y)
     look: dict[str, Any] = {"s": 12, "linewidths": 0, "alpha": 0.75}
     if labeled is not None:
-        ax.scatter(*points.T, s=6, color="#999999", linewidths=0, alpha=0.7)
+        ax.scatter(points[:, 0], points[:, 1], s=6, color="#999999", linewidths=0, alpha=0.7)
         rows = np.asarray(labeled, dtype=int)
         points, classes = points[rows], classes[rows]
         look = {"s": 45, "edgecolors": "black", "linewidths": 0.7, "zorder": 3}

@@ -118,7 +118,7 @@ class Pool:
         return {**vars(self), "_tallies": {}, "_kept": {}}
 
 
-def kernel_key(kernel: KernelFunction) -> Hashable:
+def kernel_key(kernel: KernelFunction) -> tuple[Any, ...]:
     """Identify a kernel by its present settings, so that changing gamma is noticed."""
     if type(kernel) in BUILT_IN:
         return type(kernel), *vars(kernel).values()

@@ -85,7 +85,7 @@ class RunFolder:
         return finished
 
     def complete(self, finished: Mapping[Task, Scores]) -> None:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for dataset, scores in stack(self.settings, finished).items():
             # Changes from one checkpoint to the next are small, and compress far better.
             steps = np.diff(scores.hits, axis=-1, prepend=0)

@@ -65,9 +65,8 @@ def design(learners: tuple[Learner, ...], models: Mapping[str, Model]) -> Design
             model = models[f"pwc-{learner.selector_kernel}"]
             # The RBF kernel has no mixture of its own, so it borrows the GMM kernel's.
             components = model.n_components or models["pwc-gmm"].n_components
-            arguments = {"name": learner.strategy, "n_components": components}
             selectors[learner.selector_name] = partial(
-                _strategy, model=model._asdict(), **arguments
+                _strategy, name=learner.strategy, model=model._asdict(), n_components=components
             )
         else:
             plain = {"random": RandomSampling, "core-set": CoreSet}
@@ -79,7 +78,7 @@ def design(learners: tuple[Learner, ...], models: Mapping[str, Model]) -> Design
     return Design(learners, selectors, consumers)
 
 
-def _strategy(fold: Fold, name: str, model: dict[str, Any], n_components: int) -> Any:
+def _strategy(fold: Fold, name: str, model: dict[str, Any], n_components: Any) -> Any:
     kernel = Model(**model).build_kernel(fold)
     if name in FIELD:
         return FIELD[name](kernel)
