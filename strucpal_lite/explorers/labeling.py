@@ -46,7 +46,7 @@ def labeling_widget(
     strategy : object with a method ``score(pool)``, optional
         It sees `X` unscaled. The default is that of `recommended`.
     random_state : int
-        Breaks ties.
+        Seeds the learner.
     """
     return LabelingWidget(X, classes, Path(path), image, strategy, random_state)
 

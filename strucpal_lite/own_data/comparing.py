@@ -83,14 +83,20 @@ class Comparison:
 
     def plot(self) -> "Figure":
         """Draw both learning curves, and the paired difference below them."""
-        from .figure import draw  # matplotlib is slow to import
+        import matplotlib.pyplot as plt  # slow to import
 
-        return draw(self)
+        from .figure import draw
+
+        return draw(self, plt.figure)
 
     def __repr__(self) -> str:
         from .statement import statement
 
         return "\n".join(statement(self))
+
+    def _repr_markdown_(self) -> str:
+        headline, *evidence = repr(self).splitlines()
+        return "\n>\n".join(f"> {line}" for line in [f"**{headline}**", *evidence])
 
 
 def compare(

@@ -1,5 +1,6 @@
 """The figure of a comparison: narrow enough for a phone."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,8 @@ from .comparing import Comparison
 NAMES = {"recommended": "active learning", "random": "random sampling"}
 
 
-def draw(comparison: Comparison) -> Figure:
-    figure = Figure(figsize=(4.8, 4.8), layout="constrained")
+def draw(comparison: Comparison, new_figure: Callable[..., Figure]) -> Figure:
+    figure = new_figure(figsize=(4.8, 4.8), layout="constrained")
     top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 2))
     labels = comparison.results.labels
 

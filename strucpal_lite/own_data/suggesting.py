@@ -45,7 +45,7 @@ def suggest(
     classes : sequence
         Classes that no row has yet.
     random_state : int
-        Breaks ties.
+        Seeds the learner.
     verbose : bool
         Whether to say on standard error what was done with each column.
     **options

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -35,6 +36,16 @@ def test_the_sentence_on_savings():
         "Labels saved: about 40 of 60 (95% interval: 38 to 42). Active learning needed about "
         "20 labels for the 79.9% that random sampling reached with 60."  # 0.95 - 0.5 exp(-1.2)
     )
+
+
+def test_the_figure_shows_the_mean_curves_and_their_difference():
+    rng = np.random.default_rng(0)
+    active, random = curves(2, rng), curves(1, rng)
+    figure = comparison(active, random).plot()
+    assert plt.fignum_exists(figure.number)  # or a notebook would not show it
+    plt.close(figure)
+    drawn = [line.get_ydata() for line in (*figure.axes[0].lines, figure.axes[1].lines[0])]
+    np.testing.assert_allclose(drawn, 100 * np.mean([active, random, active - random], (1, 2)))
 
 
 def test_with_noise_the_interval_covers_the_truth_and_the_estimate_is_unbiased():
