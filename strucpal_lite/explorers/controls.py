@@ -60,7 +60,8 @@ class Several:
             options=[(caption, option) for option, caption in self.options.items()],
             value=value,
             description=self.label,
-            rows=min(len(self.options), 7),
+            rows=min(len(self.options), 13),
+            tooltip="Hold Ctrl or ⌘ to choose several.",
             style=LOOK["style"],
             layout={"width": "604px", "max_width": "100%"},
         )

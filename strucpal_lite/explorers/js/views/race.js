@@ -97,9 +97,11 @@ function commentary({ sides, step, budget, playing }) {
     const standing = lead === 0 ? "Level. " : `${ahead.name} ${you ? "lead" : "leads"}${by}`;
     return [html("b", {}, standing), playing && `Choose again: ${budget - step} to go.`];
   }
-  const [first, second] = sides.map(({ curve }) => percent(sum(curve) / curve.length));
+  const [first, second] = sides.map(
+    ({ name, curve }) => `${name} ${percent(sum(curve) / curve.length)}`,
+  );
   return [
     html("b", {}, lead === 0 ? "A draw. " : `${ahead.name} ${you ? "win" : "wins"}${by}`),
-    `Averaged over the run: ${first} against ${second}.`,
+    `Averaged over the run: ${first}, ${second}.`,
   ];
 }
