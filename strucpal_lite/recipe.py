@@ -67,7 +67,8 @@ def kernel(A: Floats, B: Floats) -> Floats:
     """A local part for bends, a linear part for trends, and a constant for common classes."""
     n_features = A.shape[1]
     local = np.exp(-GAMMA / n_features * cdist(A, B, "cityblock"))
-    return local + A @ B.T / n_features + OFFSET
+    linear = A @ B.T / n_features
+    return np.asarray(local + linear + OFFSET, dtype=float)
 
 
 def solve_noisy(labeled: Floats, right_side: Floats) -> Floats:
