@@ -68,12 +68,13 @@ def kernel(A: Floats, B: Floats) -> Floats:
     n_features = A.shape[1]
     local = np.exp(-GAMMA / n_features * cdist(A, B, "cityblock"))
     linear = A @ B.T / n_features
-    return np.asarray(local + linear + OFFSET, dtype=float)
+    return local + linear + OFFSET
 
 
 def solve_noisy(labeled: Floats, right_side: Floats) -> Floats:
     """Return ``(K + NOISE * I)^-1 right_side``, where K is the kernel among the labeled points."""
-    return np.linalg.solve(kernel(labeled, labeled) + NOISE * np.eye(len(labeled)), right_side)
+    noisy = kernel(labeled, labeled) + NOISE * np.eye(len(labeled))
+    return np.linalg.solve(noisy, right_side).astype(float, copy=False)
 
 
 class OneHotGP(ClassifierMixin, BaseEstimator):

@@ -81,7 +81,8 @@ class Slider:
 
     def check(self, value: Any) -> None:
         whole = self.step == 1
-        if not (isinstance(value, Integral if whole else Real) and self.low <= value <= self.high):
+        is_number = isinstance(value, Integral if whole else Real)
+        if not (is_number and self.low <= value <= self.high):
             kind = "a whole number" if whole else "a number"
             raise ValueError(
                 f"{self.name} must be {kind} from {self.low:g} to {self.high:g}, not {value!r}."

@@ -203,11 +203,13 @@ def mark(ax: Axes, scene: Frame, rows: Ints, size: float) -> None:
     for c in np.unique(scene["y"][rows]):
         points = scene["points"][rows[scene["y"][rows] == c]]
         colour, marker = plots.CLASS_COLORS[c], plots.CLASS_MARKERS[c]
-        ax.scatter(*points.T, size, colour, marker=marker, edgecolors="white", lw=size / 80)
+        x, y = points.T
+        ax.scatter(x, y, size, colour, marker=marker, edgecolors="white", lw=size / 80)
 
 
 def labeled_pool(ax: Axes, scene: Frame, labeled: Ints) -> None:
-    ax.scatter(*scene["points"].T, 3, "#555555", linewidths=0)
+    x, y = scene["points"].T
+    ax.scatter(x, y, s=3, c="#555555", linewidths=0)
     mark(ax, scene, labeled, size=40)
 
 

@@ -61,7 +61,7 @@ def for_book(notebook: NotebookNode) -> NotebookNode:
         if tags(cell) & {"blank", "check"}:
             cell.metadata.tags.append("remove-output")
 
-    cells = []
+    cells: list[NotebookNode] = []
     for fold, run in groupby(notebook.cells, _fold):
         if fold is None:
             cells += run

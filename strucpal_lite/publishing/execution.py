@@ -32,7 +32,7 @@ PACKAGE = Path(__file__).parents[1]
 MAX_KERNELS = 4  # a chapter may take 1 GB
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 # With the defaults, 60 s and 4 s, a busy machine loses a kernel or, silently, a cell's output.
-PATIENCE = {"startup_timeout": 600, "iopub_timeout": 600}
+PATIENCE = 600  # seconds
 SHARP_FIGURES = "--InlineBackend.figure_formats=retina"
 
 logger = logging.getLogger(__name__)
@@ -114,7 +114,8 @@ def _run(notebook: NotebookNode, timeout: int) -> float | None:
     client = NotebookClient(
         notebook,
         timeout=timeout,
-        **PATIENCE,
+        startup_timeout=PATIENCE,
+        iopub_timeout=PATIENCE,
         extra_arguments=[SHARP_FIGURES],
         record_timing=False,  # timings go into cell metadata, which is part of the cache's key
     )

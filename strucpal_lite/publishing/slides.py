@@ -15,7 +15,8 @@ def deck(title: str, chapters: Mapping[str, NotebookNode]) -> str:
 
     ``chapters`` maps the address of each chapter's page to its executed notebook, in order.
     """
-    contents, slides = [], []
+    contents: list[str] = []
+    slides: list[str] = []
     for number, (page, chapter) in enumerate(chapters.items(), start=1):
         heading = chapter.cells[0].source.partition("\n")[0].removeprefix("# ")
         name = escape(f"{number}. {heading}")

@@ -50,7 +50,8 @@ class Scene:
             names, self.y = np.unique(y, return_inverse=True)
             self.classes = [f"class {c}" if names.dtype.kind in "iuf" else str(c) for c in names]
         self.held_out = test is not None
-        self.test_X, self.test_y = test or (self.X, self.y)
+        self.test_X = test[0] if test else self.X
+        self.test_y = np.asarray(test[1]) if test else self.y
 
         # One scale for both axes: a stretched picture would misrepresent every distance.
         size = 1.1 * np.ptp(X, axis=0).max()
