@@ -21,6 +21,7 @@ PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 OUR_CONTENT = {"include": ["article.bd-article"], "exclude": ["mjx-container > *"]}
 LEFTOVERS = r"\d+%\|| it/s\]|\w*(Box|Widget|Slider|Output)\(children|<Figure size| object at 0x"
+UNRENDERED = r"\| [-—]+ \||\*\*\w|\]\(\S+\.(?:md|ipynb)"  # a table, bold text, a link
 
 PATIENCE = 120_000  # ms; only a failing test waits this long
 expect.set_options(timeout=PATIENCE)
@@ -117,6 +118,8 @@ def test_page_is_whole_and_accessible_in_the_dark(visit, name):
     assert page.locator("mjx-merror").all_text_contents() == []
     assert page.locator(".math:not(:has(mjx-container))").all_text_contents() == []
     assert not re.search(LEFTOVERS, "\n".join(page.locator(".cell_output").all_inner_texts()))
+    prose = "\n".join(page.locator("article p").all_inner_texts())
+    assert re.findall(UNRENDERED, prose) == []
     assert serious_findings(page) == []
 
 
