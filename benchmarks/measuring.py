@@ -24,7 +24,9 @@ def best_time(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
 
 def in_fresh_process(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     """The result of `work`, and the peak memory in GB of a process that did nothing else."""
-    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+    # On Linux a spawned process would start with this one's peak on its gauge.
+    context = get_context("spawn" if sys.platform == "win32" else "forkserver")
+    with ProcessPoolExecutor(1, mp_context=context) as pool:
         return pool.submit(_with_peak, work, *arguments).result()
 
 
