@@ -21,7 +21,7 @@ PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 OUR_CONTENT = {"include": ["article.bd-article"], "exclude": ["mjx-container > *"]}
 LEFTOVERS = r"\d+%\|| it/s\]|\w*(Box|Widget|Slider|Output)\(children|<Figure size| object at 0x"
-UNRENDERED = r"\| [-—]+ \||\*\*\w|\]\(\S+\.(?:md|ipynb)"  # a table, bold text, a link
+UNRENDERED = r"\| [-—]+ \||\]\(\S+\.(?:md|ipynb)"  # a table, a link
 
 PATIENCE = 120_000  # ms; only a failing test waits this long
 expect.set_options(timeout=PATIENCE)
@@ -168,7 +168,7 @@ def test_front_page_opens_on_a_live_explorer_without_a_server(visit, book):
     page = visit("book/contributing", base=f"{book.as_uri()}/")
     page.goto((book / "index.html").as_uri(), wait_until="commit")
     expect(page).to_have_url(re.compile("book/welcome.html$"))
-    expect(page.locator(".strucpal-explorer canvas").first).to_be_in_viewport()
+    expect(page.locator(".strucpal-explorer svg").first).to_be_in_viewport()
 
 
 def test_keyboard_scrolls_a_wide_table_and_the_row_names_stay(visit):

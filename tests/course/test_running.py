@@ -37,7 +37,7 @@ def cells(request, tmp_path_factory):
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
     folder = tmp_path_factory.mktemp("chapter")
-    NotebookClient(notebook, resources={"metadata": {"path": folder}}, **PATIENCE).execute()
+    NotebookClient(notebook, startup_timeout=PATIENCE, iopub_timeout=PATIENCE).execute(cwd=folder)
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
