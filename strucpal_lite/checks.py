@@ -26,6 +26,12 @@ def as_points(X: ArrayLike, name: str = "X", n_features: int | None = None) -> F
     return points
 
 
+def column_names(X: object) -> list[str]:
+    """Return a DataFrame's column names. An array has none, and numbered columns do not count."""
+    names = list(getattr(X, "columns", []))
+    return names if all(isinstance(name, str) for name in names) else []
+
+
 def check_positive(value: float, name: str) -> None:
     if not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise ValueError(f"{name} must be a positive, finite number, not {value!r}.")
@@ -51,3 +57,8 @@ def read_only(array: NDArray) -> NDArray:
 def check_kernel(kernel: object) -> None:
     if isinstance(kernel, type) or not callable(kernel):
         raise ValueError(f"kernel must be an object such as RBFKernel(gamma=1.0), not {kernel!r}.")
+
+
+def check_strategy(strategy: object, name: str) -> None:
+    if isinstance(strategy, type) or not callable(getattr(strategy, "score", None)):
+        raise ValueError(f"{name} must be an object with a method score(pool), not {strategy!r}.")

@@ -56,6 +56,8 @@ class MixtureKernel(Kernel):
     """A kernel whose distance comes from a mixture. It need not be positive semi-definite."""
 
     def __init__(self, mixture: Mixture, gamma: float = 1.0) -> None:
+        if not isinstance(mixture, Mixture):
+            raise ValueError(f"mixture must be a Mixture, as from fit_mixture, not {mixture!r}.")
         self.mixture = mixture
         self.gamma = gamma
 

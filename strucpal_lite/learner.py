@@ -1,6 +1,7 @@
 """The active learning loop: score the pool, ask for the best row, take its label."""
 
 import math
+import reprlib
 from collections.abc import Hashable, Iterable
 from numbers import Integral
 from typing import Protocol
@@ -8,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .checks import Floats, Ints, as_points, check_count
+from .checks import Floats, Ints, as_points, check_count, check_strategy
 from .distances import euclidean_distance
 from .pool import Pool
 
@@ -59,14 +60,15 @@ class ActiveLearner:
         classes: Iterable[Hashable],
         random_state: int | None = None,
     ) -> None:
-        if isinstance(strategy, type) or not callable(getattr(strategy, "score", None)):
-            raise ValueError(
-                f"strategy must be an object with a method score(pool), not {strategy!r}."
-            )
+        check_strategy(strategy, "strategy")
         names = [c.item() if isinstance(c, np.generic) else c for c in classes]
         self._position = {name: i for i, name in enumerate(names)}
         if len(names) < 2 or len(self._position) < len(names):
-            raise ValueError(f"classes must list two or more labels, each once, not {names}.")
+            raise ValueError(
+                f"classes must list two or more labels, each once, not {reprlib.repr(names)}."
+            )
+        if any(isinstance(name, float) and math.isnan(name) for name in names):
+            raise ValueError("classes contains NaN, which marks a missing label. Leave it out.")
         # numpy would turn a mix of numbers and text into text.
         self.classes: NDArray = np.array(names, object if len(set(map(type, names))) > 1 else None)
         self.strategy = strategy

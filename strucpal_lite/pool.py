@@ -122,4 +122,9 @@ def kernel_key(kernel: KernelFunction) -> tuple[Any, ...]:
     """Identify a kernel by its present settings, so that changing gamma is noticed."""
     if type(kernel) in BUILT_IN:
         return type(kernel), *vars(kernel).values()
-    return kernel, getattr(kernel, "gamma", None)
+    key = kernel, getattr(kernel, "gamma", None)
+    try:
+        hash(key)
+    except TypeError:  # a dataclass, for example, whose text shows its settings
+        return id(kernel), repr(key)
+    return key

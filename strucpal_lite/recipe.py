@@ -19,7 +19,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from .blocks import in_blocks
-from .checks import Floats, Ints, as_points
+from .checks import Floats, Ints, as_points, column_names
 from .learner import ActiveLearner
 from .pool import Pool
 
@@ -43,7 +43,7 @@ class SoftScaler(TransformerMixin, BaseEstimator):
         points = as_points(X)
         if len(points) == 0:
             raise ValueError("X has no rows.")
-        self.n_features_in_ = points.shape[1]
+        self.n_features_in_, self.columns_ = points.shape[1], column_names(X)
         self.mean_, self.std_ = points.mean(axis=0), points.std(axis=0)
         # Rounding can give a constant column a tiny standard deviation.
         self.varies_ = (np.ptp(points, axis=0) > 0) & (self.std_ > 0)
@@ -54,6 +54,9 @@ class SoftScaler(TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike) -> Floats:
         points = as_points(X, n_features=self.n_features_in_)
+        for found, fitted in zip(column_names(X), self.columns_, strict=False):
+            if found != fitted:
+                raise ValueError(f"X has the column {found!r} where the pool has {fitted!r}.")
         return (self._squashed(points) - self.centre_) / self.spread_
 
     def _squashed(self, X: Floats) -> Floats:
@@ -143,11 +146,19 @@ def _remembered(pool: Pool) -> Ints:
 class RecommendedLearner(ActiveLearner):
     """An `ActiveLearner` that also knows which classifier to fit."""
 
+    def __init__(
+        self, X: ArrayLike, classes: Iterable[Hashable], random_state: int | None = None
+    ) -> None:
+        super().__init__(X, VarianceReduction(), classes, random_state)
+        self._columns = column_names(X)
+
     def classifier(self) -> Any:
         """Return a classifier fitted on the labels so far. It predicts on raw rows."""
         if len(self.labeled) == 0:
             raise ValueError("There is no label yet: teach at least one.")
-        return recommended_classifier(self.pool.X).fit(self.pool.X[self.labeled], self.labels)
+        X = self.pool.X
+        named = pd.DataFrame(X, columns=self._columns, copy=False) if self._columns else X
+        return recommended_classifier(named).fit(X[self.labeled], self.labels)
 
     def _expected_class(self, pool: Pool, row: int) -> int:
         return int(posterior(pool, np.array([row]))[0].argmax())
@@ -180,7 +191,7 @@ def recommended(
     >>> learner.classifier().predict([[0], [100]]).tolist()
     ['small', 'large']
     """
-    return RecommendedLearner(X, VarianceReduction(), classes, random_state)
+    return RecommendedLearner(X, classes, random_state)
 
 
 def recommended_classifier(X: ArrayLike) -> Pipeline:

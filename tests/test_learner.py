@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from skactiveml.classifier import ParzenWindowClassifier
 from skactiveml.pool import ProbabilisticAL
 
 import strucpal_lite as sp
+from strucpal_lite.strategies import ClusterFirst
 
 
 def mcpal(X, classes=(0, 1, 2), seed=0, **settings):
@@ -148,3 +151,34 @@ def test_a_students_faulty_strategy_is_named(scores, message):
 
     with pytest.raises(ValueError, match=f"Mine.score .*{message}"):
         sp.ActiveLearner([[0], [1], [2]], Mine(), [0, 1]).query()
+
+
+def test_a_kernel_need_not_be_hashable(blobs):
+    @dataclass
+    class Mine:
+        width: float
+
+        def __call__(self, A, B):
+            return sp.RBFKernel(1 / self.width)(A, B)
+
+    X, y, _ = blobs
+    learner, fresh = sp.ActiveLearner(X, sp.McPAL(Mine(9)), [0, 1, 2], 0), mcpal(X)
+    for row in label(learner, y, 5):
+        fresh.teach(row, y[row])
+    learner.strategy.kernel.width = 1 / 0.7
+    assert_allclose(learner.scores(), fresh.scores())
+
+
+@pytest.mark.parametrize(
+    ("classes", "message"), [(["a", np.nan, "b"], "NaN"), ([0, 1] * 500, r"each once.{,40}$")]
+)
+def test_bad_classes_are_named_briefly(classes, message):
+    with pytest.raises(ValueError, match=message):
+        mcpal([[0], [1]], classes)
+
+
+def test_a_number_in_the_place_of_a_part_is_refused_at_once():
+    with pytest.raises(ValueError, match="mixture must be a Mixture"):
+        sp.RWMKernel(0.5)
+    with pytest.raises(ValueError, match="then must be an object"):
+        ClusterFirst(5)

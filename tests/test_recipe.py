@@ -164,6 +164,15 @@ def test_data_frames_and_any_class_names_work(wine, names):
     assert predicted.tolist() == labels[taught(X, y, 8).classifier().predict(X)].tolist()
 
 
+def test_columns_in_another_order_are_refused(wine):
+    X, y = wine
+    frame = pd.DataFrame(X).add_prefix("f")
+    model = taught(frame, y, 8).classifier()
+    assert model.predict(X).tolist() == model.predict(frame).tolist()
+    with pytest.raises(ValueError, match="'f12' where the pool has 'f0'"):
+        model.predict(frame.iloc[:, ::-1])
+
+
 def test_a_clone_keeps_the_scaling_of_the_pool(wine):
     X, y = wine
     model = clone(sp.recommended_classifier(X)).fit(X[::30], y[::30])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..blocks import in_blocks
-from ..checks import Floats, Ints, check_count
+from ..checks import Floats, Ints, check_count, check_strategy
 from ..distances import euclidean_distance
 from ..learner import Strategy
 from ..pool import Pool
@@ -45,6 +45,7 @@ class ClusterFirst:
     n_clusters: int = 10
 
     def __post_init__(self) -> None:
+        check_strategy(self.then, "then")
         check_count(self.n_clusters, "n_clusters")
 
     @property
