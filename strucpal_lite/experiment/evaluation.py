@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn import config_context
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
 from ..checks import Floats, Ints, check_positive
 from ..classifiers import KernelSVC, ParzenWindowClassifier, fit_svm
@@ -39,7 +39,8 @@ def evaluate(split: Split, design: Design, checkpoints: list[int]) -> Scores:
         if selector not in bought:
             bought[selector] = select(design.selectors[selector], split, checkpoints[-1])
         if consumer not in consumers:
-            consumers[consumer] = _built(design.consumers[consumer], "fit", split.fold)
+            built = _built(design.consumers[consumer], "fit", split.fold)
+            consumers[consumer] = _seeded(built, split.fold.random_state)
         rows = bought[selector]
         predicted, refused = predictions(
             consumers[consumer], split.fold.X[rows], split.y[rows], split.X_test, counts
@@ -66,6 +67,13 @@ def select(selector: Any, split: Split, budget: int) -> Ints:
 def _built(part: Any, method: str, fold: Fold) -> Any:
     # A copy, so that nothing an object remembers can pass from one fold to the next.
     return deepcopy(part) if hasattr(part, method) else part(fold)
+
+
+def _seeded(consumer: Any, seed: int) -> Any:
+    """Fill in each ``random_state=None``, or a random forest would differ from run to run."""
+    params = consumer.get_params() if isinstance(consumer, BaseEstimator) else {}
+    unset = [k for k in params if k.split("__")[-1] == "random_state" and params[k] is None]
+    return clone(consumer).set_params(**dict.fromkeys(unset, seed)) if unset else consumer
 
 
 def predictions(
@@ -117,4 +125,6 @@ def _refitted_predictions(
             if refused == len(counts):  # then the number of labels is not the trouble
                 raise
             predicted.append(np.full(len(X_test), np.bincount(y[:n]).argmax()))
+    if np.shape(predicted) != (len(counts), len(X_test)) or np.mod(predicted, 1).any():
+        raise ValueError(f"{type(consumer).__name__}.predict must return one class for each row.")
     return np.array(predicted), refused

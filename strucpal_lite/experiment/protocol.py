@@ -127,7 +127,10 @@ def scaled(train: Any, test: Any, scaling: Any) -> tuple[Floats, Floats]:
 
 def checked_data(name: str, data: Any, protocol: Protocol) -> tuple[Any, Ints]:
     """Return (X, y) with classes 0, 1, ..., or say why the protocol cannot run on them."""
-    X, labels = (data.X, data.y) if hasattr(data, "X") else data
+    pair = (data.X, data.y) if hasattr(data, "X") and hasattr(data, "y") else data
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise ValueError(f"{name} must be a pair (X, y), or what load_dataset returns.")
+    X, labels = pair
     if not hasattr(protocol.scaling, "fit_transform"):
         X = as_points(X, f"X of {name}")
     elif not hasattr(X, "take"):
@@ -155,5 +158,4 @@ def _encoded(name: str, labels: NDArray, n_rows: int) -> tuple[Ints, NDArray]:
         raise ValueError(f"{name} needs one label for each of {n_rows} rows, not {labels.shape}.")
     if pd.isna(labels).any():
         raise ValueError(f"{name} has missing labels; an experiment needs them all.")
-    class_names, y = np.unique(labels, return_inverse=True)
-    return y, class_names
+    return pd.factorize(labels, sort=True)

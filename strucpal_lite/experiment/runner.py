@@ -42,10 +42,12 @@ def run_experiment(
         Name to ``(X, y)``, or to what `load_dataset` returns.
     strategies : dict
         Name to a strategy, or to a function that takes a `Fold` and returns a strategy or an
-        `ActiveLearner`. Use a function for anything that is fitted on the pool.
+        `ActiveLearner`. Use a function for anything that is fitted on the pool. Draw random
+        numbers from ``pool.rng()``, so that a run can be repeated.
     consumers : dict
         Name to a scikit-learn classifier, or to a function that takes a `Fold` and returns one.
         Where one refuses to work with so few labels, the majority label stands in, with a warning.
+        A ``random_state`` that is None gets the fold's seed.
     protocol : Protocol, optional
         The default is the paper's.
     out : path, optional

@@ -1,11 +1,14 @@
 """A run's settings as plain JSON, so that a folder can tell whether a run is its own."""
 
+import dis
 import hashlib
 import inspect
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from functools import partial
-from types import CodeType
+from pathlib import Path
+from types import CodeType, MethodType
 from typing import Any
 
 import numpy as np
@@ -51,7 +54,14 @@ def describe(thing: Any, depth: int = 12) -> Any:
         return thing
     if isinstance(thing, float):
         return thing if np.isfinite(thing) else str(thing)
-    if depth == 0 or isinstance(thing, type) or inspect.ismodule(thing):
+    if isinstance(thing, CodeType):
+        code = hashlib.sha256(thing.co_code).hexdigest()[:16]
+        return describe({"code": code, "names": thing.co_names, "constants": thing.co_consts})
+    if (
+        depth == 0
+        or inspect.ismodule(thing)
+        or (isinstance(thing, type) and not _is_editable(thing))
+    ):
         return getattr(thing, "__name__", type(thing).__name__)
     if isinstance(thing, np.ndarray) and thing.dtype.kind in "fiub":
         return f"array {hashlib.sha256(thing.tobytes()).hexdigest()[:16]}"
@@ -65,23 +75,48 @@ def describe(thing: Any, depth: int = 12) -> Any:
 
 
 def _parts(thing: Any) -> Any:
+    if isinstance(thing, type):  # a student's strategy or classifier changes by being edited
+        bodies = (vars(base) for base in reversed(thing.__mro__) if _is_editable(base))
+        return {
+            name: member
+            for body in bodies
+            for name, member in body.items()
+            if inspect.isfunction(member) or not name.startswith("__")
+        }
     if isinstance(thing, partial):
         return {"function": thing.func, "arguments": thing.args, **thing.keywords}
-    if isinstance(thing, CodeType):
-        code = hashlib.sha256(thing.co_code).hexdigest()[:16]
-        return {"code": code, "names": thing.co_names, "constants": thing.co_consts}
+    if isinstance(thing, MethodType | staticmethod | classmethod):
+        return {"function": thing.__func__, "object": getattr(thing, "__self__", None)}
     if inspect.isfunction(thing):
         if _is_ours(thing):
             return thing.__qualname__
-        outer = inspect.getclosurevars(thing)
-        uses = {**outer.globals, **outer.nonlocals}
-        return {"body": thing.__code__, "defaults": thing.__defaults__, "uses": uses}
+        code, scope = thing.__code__, thing.__globals__
+        uses = {name: scope[name] for name in _globals_in(code) if name in scope}
+        uses |= inspect.getclosurevars(thing).nonlocals
+        return {"body": code, "defaults": [thing.__defaults__, thing.__kwdefaults__], "uses": uses}
     if hasattr(thing, "get_params"):
         return {"type": type(thing), **thing.get_params(deep=False)}
-    public = {k: v for k, v in getattr(thing, "__dict__", {}).items() if not k.startswith("_")}
-    if hasattr(thing, "score") and not _is_ours(thing):
-        public["score"] = type(thing).score  # a student's strategy changes by being edited
-    return {"type": getattr(thing, "__name__", type(thing)), **public}
+    state = getattr(thing, "__dict__", {})
+    if not _is_editable(type(thing)):
+        state = {name: value for name, value in state.items() if not name.startswith("_")}
+    return {"type": getattr(thing, "__name__", type(thing)), **state}
+
+
+def _globals_in(code: CodeType) -> Iterator[str]:
+    """The global names that code reads, in its comprehensions and inner functions too."""
+    yield from (op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_in(constant)
+
+
+def _is_editable(cls: type) -> bool:
+    """Whether a class is the user's own, as opposed to Python's or an installed package's."""
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None) or ""
+    installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
+    return not (
+        installed or _is_ours(cls) or cls.__module__.split(".")[0] in sys.stdlib_module_names
+    )
 
 
 def _is_ours(thing: Any) -> bool:

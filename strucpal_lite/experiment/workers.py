@@ -2,6 +2,8 @@
 
 import traceback
 from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -57,7 +59,15 @@ def _controller() -> ThreadpoolController:
 def on_cores(work: Mapping[str, Job], tasks: Sequence[Task], jobs: int) -> Outcomes:
     # batch_size=1, so that each fold is saved as soon as it is done.
     parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-    return parallel(delayed(run_task)(work[task.dataset], task) for task in tasks)
+    waiting = set(tasks)
+    try:
+        with closing(parallel(delayed(run_task)(work[t.dataset], t) for t in tasks)) as outcomes:
+            for task, outcome in outcomes:
+                waiting.remove(task)
+                yield task, outcome
+    except BrokenExecutor as error:  # joblib gives up all tasks when it loses one process
+        lost = _failure(error)._replace(reason="a worker process died, perhaps for lack of memory")
+        yield from ((task, lost) for task in waiting)
 
 
 def on_cluster(work: Mapping[str, Job], tasks: Sequence[Task], address: str) -> Outcomes:

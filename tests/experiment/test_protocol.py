@@ -5,13 +5,13 @@ from types import FunctionType, ModuleType
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import strucpal_lite as sp
-from strucpal_lite.experiment import Protocol
+from strucpal_lite.experiment import FoldsFailed, Protocol
 from strucpal_lite.experiment.evaluation import predictions, select
 from strucpal_lite.experiment.protocol import make_split
 from strucpal_lite.experiment.tuning import Model
@@ -154,6 +154,17 @@ def test_a_data_frame_gives_its_arrays_result(run, same_numbers):
     assert same_numbers(run(datasets={"iris": (frame, pd.Series(iris.y))}), run())
 
 
+def test_labels_may_mix_numbers_and_text(run, same_numbers):
+    iris = sp.load_dataset("iris")
+    labels = np.array([1, 2, "other"], object)[iris.y]
+    assert same_numbers(run(datasets={"iris": (iris.X, labels)}), run())
+
+
+def test_a_regressor_is_refused_and_not_scored_as_always_wrong(run):
+    with pytest.raises(FoldsFailed, match=r"Ridge\.predict must return one class"):
+        run(consumers={"ridge": Ridge()})
+
+
 def test_the_summary_is_the_curves_averaged(run):
     results = run()
     groups = results.curves.groupby(["learner", "labels"], sort=False)["accuracy"]
@@ -169,6 +180,7 @@ def test_the_summary_is_the_curves_averaged(run):
         ({"datasets": {"d": (WINE.X[:61], WINE.y[:61])}}, "class 1 has 2 rows"),
         ({"datasets": {"d": (WINE.X, WINE.y[1:])}}, "one label for each"),
         ({"datasets": {"d": (WINE.X * np.nan, WINE.y)}}, "NaN"),
+        ({"datasets": {"d": WINE.X}}, "must be a pair"),
         ({"strategies": {"s": sp.RandomSampling}}, "method score"),
         ({"consumers": {}}, "at least one entry"),
         ({"jobs": 0}, "jobs"),

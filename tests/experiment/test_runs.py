@@ -3,11 +3,16 @@
 import errno
 import json
 import os
+import re
 import shutil
 from pathlib import Path
+from textwrap import dedent
 
 import numpy as np
 import pytest
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import ExtraTreeClassifier
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import strucpal_lite as sp
@@ -57,6 +62,18 @@ def test_numbers_do_not_depend_on_who_else_is_in_the_run(run, same_numbers):
     assert same_numbers(run(strategies=ours), crowd)
 
 
+def test_a_random_consumer_without_a_seed_gives_the_same_numbers_again(run, same_numbers):
+    tree = ExtraTreeClassifier()
+    consumers = {"plain": tree, "nested": make_pipeline(tree), "built": lambda fold: tree}
+    assert same_numbers(run(consumers=consumers), run(consumers=consumers))
+    assert tree.random_state is None
+
+
+def test_a_consumers_own_seed_is_kept(run, same_numbers):
+    runs = (run(consumers={"tree": ExtraTreeClassifier(random_state=seed)}) for seed in (1, 2))
+    assert not same_numbers(*runs)
+
+
 def test_a_fold_runs_on_one_thread(run):
     threads = []
 
@@ -104,6 +121,16 @@ def test_a_failing_fold_is_named_and_alone_retried(run, same_numbers, tmp_path, 
     assert same_numbers(run(out=tmp_path), run())
 
 
+def test_a_worker_that_dies_is_reported_and_the_run_resumes(run, same_numbers, tmp_path):
+    fatal, out = tmp_path / "fatal", tmp_path / "run"
+    strategies = {"random": lambda fold: os._exit(1) if fatal.exists() else sp.RandomSampling()}
+    fatal.touch()
+    with pytest.raises(FoldsFailed, match="seed 0, fold 0: a worker process died"):
+        run(strategies=strategies, out=out, jobs=2)
+    fatal.unlink()
+    assert same_numbers(run(strategies=strategies, out=out), run())
+
+
 def other_iris():
     iris = sp.load_dataset("iris")
     iris.X[17, 2] += 0.1
@@ -133,6 +160,55 @@ def test_an_edited_function_counts_as_another_setting(run, tmp_path):
     run(out=tmp_path, strategies={"s": lambda fold: sp.McPAL(sp.RBFKernel(1))})
     with pytest.raises(ValueError, match="selectors s"):
         run(out=tmp_path, strategies={"s": lambda fold: sp.McPAL(sp.RBFKernel(2))})
+
+
+# Each defines `part`, and is edited by putting another digit in the place of @.
+OWN_CODE = {
+    "a classifier's method": """
+        class Mine(BaseEstimator):
+            def fit(self, X, y): return self
+            def predict(self, X): return [@] * len(X)
+        part = Mine()""",
+    "an inherited helper": """
+        class Base:
+            @staticmethod
+            def column(): return @
+        class Mine(Base):
+            def score(self, pool): return pool.X[:, super().column()]
+        part = Mine()""",
+    "a class attribute": """
+        class Mine:
+            column = @
+            def score(self, pool): return pool.X[:, self.column]
+        part = Mine()""",
+    "a private attribute": """
+        class Mine:
+            def score(self, pool): return pool.X[:, self._column]
+        part = Mine()
+        part._column = @""",
+    "a global in a comprehension of a class that a function builds": """
+        COLUMN = @
+        class Mine:
+            def score(self, pool): return [x[COLUMN] for x in pool.X]
+        part = lambda fold: Mine()""",
+    "a keyword's default": """
+        def part(fold, *, gamma=1@): return sp.McPAL(sp.RBFKernel(gamma))""",
+}
+
+
+@pytest.mark.parametrize("edited", OWN_CODE)
+def test_an_edit_to_the_users_own_code_counts_as_another_setting(run, tmp_path, edited):
+    def run_with(digit):
+        scope = {"__name__": "notebook", "sp": sp, "BaseEstimator": BaseEstimator}
+        exec(re.sub(r"@\B", digit, dedent(OWN_CODE[edited])), scope)
+        role = "consumers" if hasattr(scope["part"], "fit") else "strategies"
+        for _ in range(2):  # having been run is not an edit
+            run(out=tmp_path, **{role: {"mine": scope["part"]}})
+
+    run_with("0")
+    run_with("0")
+    with pytest.raises(ValueError, match=r"other settings.* mine"):
+        run_with("1")
 
 
 def test_a_folder_with_other_files_is_refused(run, tmp_path):
