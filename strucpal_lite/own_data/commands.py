@@ -50,14 +50,18 @@ def _command(commands: Any, name: str, job: str) -> ArgumentParser:
 
 
 def _options(args: Namespace) -> dict[str, Any]:
-    """The arguments as keywords. A list is read as CSV, so a name with a comma can be quoted."""
+    """The arguments as keywords."""
     return {
-        name: [x for row in csv.reader(value) for x in row if x]
-        if isinstance(value, list)
-        else value
+        name: _items(value) if isinstance(value, list) else value
         for name, value in vars(args).items()
         if name != "run"
     }
+
+
+def _items(words: list[str]) -> list[str]:
+    """A list is read as CSV, so a name with a comma or a line break can be quoted."""
+    lines = "\n".join(words).splitlines(keepends=True)
+    return [item for row in csv.reader(lines, skipinitialspace=True) for item in row if item]
 
 
 def _compare(args: Namespace) -> int:

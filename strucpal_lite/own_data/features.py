@@ -100,6 +100,8 @@ def _numbers(name: str, cells: pd.Series, numbers: NumberFormat) -> Feature:
     values = np.array([float(plain.get(text) or "nan") for text in cells])
     missing = np.isnan(values)
     if len(np.unique(values[~missing])) < 2:
+        if 0 < missing.sum() < len(missing):  # such as a tick, typed as 1 or left empty
+            return Feature("left out: constant apart from its missing cells; --as-text uses it")
         return Feature("left out: constant")
     note = f"numbers from {np.nanmin(values):g} to {np.nanmax(values):g}"
     if missing.any():

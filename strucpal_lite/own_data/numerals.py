@@ -34,7 +34,7 @@ class NumberFormat:
         whole, mark = r"\d+", re.escape(self.decimal)
         if self.thousands:
             whole += rf"|[1-9]\d{{0,2}}(?:{GROUP_MARKS[self.thousands]}\d{{3}})+"
-        return re.compile(rf"[-+]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?")
+        return re.compile(rf"[-+]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d{{1,3}})?")
 
     def plain(self, text: str) -> str | None:
         """Return the number as Python writes it, or None if `text` is none in this format."""

@@ -2,6 +2,7 @@
 
 import csv
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -19,6 +20,17 @@ from .wording import listed, loosely, quoted
 SEPARATORS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz")
+# What unzipping and parsing a broken workbook can raise.
+DAMAGED = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
 
 
 @dataclass
@@ -50,7 +62,7 @@ def read_text(
             f"{path.name} is not {encoding} text: name its --encoding, such as cp1252 for Excel's "
             "CSV in western Europe and America, or utf-16 for its Unicode Text."
         ) from None
-    header = next((line.strip("\n") for line in lines[span.start :] if line.strip()), None)
+    header = _header_text(lines, span.start)
     if header is None:
         return Grid()
     try:
@@ -72,14 +84,29 @@ def read_text(
             if number > span.start:
                 grid.add(number, cells)
     except csv.Error as error:
-        raise ValueError(
-            f"Row {number + 1} is not valid CSV ({error}): look for a stray quotation mark."
-        ) from None
+        raise _not_csv(f"Row {number + 1}", error) from None
     if numbers is None and dialect.delimiter != ",":
         texts = [(number, cell) for number, cells in grid.rows.items() for cell in cells]
         numbers = evident_format(texts, expect_commas=dialect.delimiter == ";")
     grid.numbers = numbers or NumberFormat()
     return grid
+
+
+def _header_text(lines: list[str], skip: int) -> str | None:
+    """The first row after `skip` that is not blank, as written. A wrapped cell spans lines."""
+    records, start = csv.reader(lines), 0
+    try:
+        for position, _ in enumerate(records):
+            text, start = "".join(lines[start : records.line_num]), records.line_num
+            if position >= skip and text.strip():
+                return text.strip("\n")
+    except csv.Error as error:
+        raise _not_csv(f"Line {start + 1}", error) from None
+    return None
+
+
+def _not_csv(place: str, error: csv.Error) -> ValueError:
+    return ValueError(f"{place} is not valid CSV ({error}): look for a stray quotation mark.")
 
 
 def read_workbook(path: Path, sheet: str | None, span: slice, numbers: NumberFormat | None) -> Grid:
@@ -113,7 +140,7 @@ def _opened(path: Path, **mode: bool) -> Any:
             if size <= limits.WORKBOOK_MEGABYTES:
                 warnings.simplefilter("ignore")  # about styles and extensions, which we do not use
                 return load_workbook(path, keep_links=False, **mode)
-    except (BadZipFile, KeyError, SyntaxError, TypeError, ValueError):
+    except DAMAGED:
         raise ValueError(
             f"{path.name} is not a readable workbook: it is empty, damaged, locked by a password, "
             "or another kind of file under that name."
@@ -150,7 +177,7 @@ def _values(path: Path, title: str, span: slice) -> Iterator[tuple[int, list[Any
                         f"Cell {cell.coordinate} holds a formula that was never calculated: "
                         "open the workbook in a spreadsheet and save it."
                     )
-            values.append(cell.value)
+            values.append(str(cell.value).upper() if isinstance(cell.value, bool) else cell.value)
         yield number, values
 
 

@@ -32,8 +32,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def gist(text: str) -> str:
-    """The same for texts that differ only by case, spaces or a closing full stop."""
-    return loosely(text).removesuffix(".") or text
+    """The same for texts that differ only by case, spaces, apostrophe or a closing full stop."""
+    return loosely(text).replace("\u2019", "'").removesuffix(".") or text
 
 
 def look_alikes(texts: Iterable[str]) -> list[list[str]]:

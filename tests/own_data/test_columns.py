@@ -72,6 +72,18 @@ def test_text_is_one_hot_encoded_with_a_category_for_missing():
     assert "'red', 'Red' count as one" in table.notes["extra"]
 
 
+def test_a_curly_apostrophe_makes_no_new_category():
+    table = with_column(["Côte d'Or", "Côte d\u2019Or", "Jura", "Jura"])
+    assert table.X[:, 0].tolist() == [0, 0, 1, 1]
+
+
+def test_a_column_of_ones_and_empty_cells_is_not_just_called_constant():
+    ticks = [1, None] * 10
+    assert "--as-text uses it" in with_column(ticks).notes["extra"]
+    table = with_column(ticks, as_text=["extra"])
+    assert table.encoder.fit_transform(table.X)[:2, :-1].tolist() == [[1, 0], [0, 1]]
+
+
 def test_rare_categories_share_a_column():
     names = [f"town {i}" for i in range(50)] * 4
     table = read_table(pd.DataFrame({"town": names, "y": "a"}), "y")
@@ -117,6 +129,11 @@ def test_1_and_1_point_0_are_one_class(save):
 
 def test_long_class_codes_stay_apart(save):
     assert len(labeled(save, ["9007199254740992", "9007199254740993"]).target.classes) == 2
+
+
+def test_a_code_that_resembles_a_huge_exponent_is_text(save):
+    codes = ["0e" + "1" * 20, "0e" + "2" * 20]
+    assert labeled(save, codes).target.classes == codes
 
 
 def test_labels_that_differ_by_case_or_spaces_are_pointed_out(save):

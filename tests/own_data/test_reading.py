@@ -72,6 +72,20 @@ def test_a_line_break_in_a_cell_is_not_a_new_row(rows, save):
     assert read_table(save(rows), "grade").cells.index[-1] == 31
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_line_break_in_the_header_or_the_title(rows, save, delimiter):
+    rows[0][0] = "sample\nid"
+    assert_holds(read_table(save(rows, delimiter=delimiter), "grade"), rows)
+    path = save([["Harvest\nof\n2024"], *rows], delimiter=delimiter)
+    assert_holds(read_table(path, "grade", header_row=2), rows)
+
+
+def test_a_quotation_mark_that_opens_a_long_file(tmp_path):
+    (tmp_path / "table.csv").write_text('"x,grade\n' + "1,a\n" * 50_000)
+    with pytest.raises(ValueError, match="Line 1 is not valid CSV"):
+        read_table(tmp_path / "table.csv", "grade")
+
+
 @FORMATS
 def test_empty_columns_beside_the_table(rows, save, name):
     assert_holds(read_table(save([[None, *row, None] for row in rows], name), "grade"), rows)
@@ -185,6 +199,19 @@ def test_a_wrong_or_missing_option_is_named(rows, save, saved, options, message)
 def test_text_under_the_name_of_a_workbook(rows, save, tmp_path):
     with pytest.raises(ValueError, match="not a readable workbook"):
         read_table(save(rows).rename(tmp_path / "table.xlsx"), "grade")
+
+
+def test_a_workbook_that_is_damaged_inside(rows, save):
+    path = save(rows, "table.xlsx")
+    before, name, after = path.read_bytes().partition(b"xl/worksheets/sheet1.xml")
+    path.write_bytes(before + name + b"\xff" * 8 + after[8:])
+    with pytest.raises(ValueError, match="not a readable workbook"):
+        read_table(path, "grade")
+
+
+def test_true_and_false_read_as_the_sheet_shows_them(save):
+    path = save([["x", "y"], [0.5, True], [0.7, None]], "table.xlsx")
+    assert read_table(path, "y", classes=["TRUE", "FALSE"]).target.classes == ["FALSE", "TRUE"]
 
 
 @pytest.fixture

@@ -133,3 +133,11 @@ def test_the_real_command_prints_utf_8_on_an_ascii_console(partly, save, strucpa
     )
     assert "Süd" in done.stdout.decode()
     assert done.stdout.decode() == strucpal(*words).out
+
+
+@pytest.mark.parametrize("classes", ['poor, "new, odd"', 'poor\n"new, odd"', 'poor\r\n"new, odd"'])
+def test_a_list_with_spaces_or_line_breaks(partly, save, strucpal, classes):
+    status, _, err = strucpal("suggest", save(partly), "--target", "grade", "--classes", classes)
+    assert status == 0
+    assert "'médiocre' (2), 'new, odd' (0), 'poor' (2);" in err
+    assert "Note" not in err
