@@ -28,7 +28,7 @@ def add_commands(commands: Any) -> None:
     run.set_defaults(run=_reproduce)
     run.add_argument("--out", required=True, type=Path, metavar="DIR", help="folder for the run")
     run.add_argument("--datasets", type=_names, metavar="a,b", help="default: the study's own")
-    run.add_argument("--seeds", type=_positive, default=10, metavar="N", help="default: 10")
+    run.add_argument("--seeds", type=int, default=10, metavar="N", help="default: 10")
     run.add_argument("--jobs", type=int, default=-1, metavar="N", help="default: all cores")
     run.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     run.add_argument("--study", choices=STUDY_NAMES, default="paper", help="default: paper")
@@ -87,9 +87,3 @@ def _names(text: str) -> list[str]:
     if not names:
         raise ArgumentTypeError("name at least one data set")
     return names
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
-    return int(text)

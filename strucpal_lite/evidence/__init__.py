@@ -10,15 +10,6 @@ from ..experiment import Estimate, paired_difference
 
 STORED = Path(__file__).parent
 FORMAT_VERSION = 1
-TABLES = {
-    "wide": ("scores", "reliability", "search"),
-    "mixed": ("scores",),
-    "rare": ("scores", "phoneme"),
-    "stopping": ("scores",),
-    "audit": ("scores",),
-    "find": ("scores",),
-    "wild": ("scores",),
-}
 
 
 def load_benchmark(name: str, table: str = "scores") -> pd.DataFrame:
@@ -36,8 +27,8 @@ def load_benchmark(name: str, table: str = "scores") -> pd.DataFrame:
     has the `lead` of each variant of our learners on the development sets. The rare benchmark's
     "phoneme" has the query that found the `first` rare row, and all `found` in 100.
     """
-    check_choice(name, "name", tuple(TABLES))
-    check_choice(table, "table", TABLES[name])
+    check_choice(name, "name", tuple(sorted(p.parent.name for p in STORED.glob("*/scores.csv"))))
+    check_choice(table, "table", tuple(sorted(p.stem for p in (STORED / name).glob("*.csv"))))
     if json.loads((STORED / name / "settings.json").read_text())["format_version"] > FORMAT_VERSION:
         raise ValueError(f"The {name} benchmark was stored by a newer release.")
     return pd.read_csv(STORED / name / f"{table}.csv")

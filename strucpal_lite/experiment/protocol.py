@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
@@ -184,7 +183,11 @@ def checked_data(name: str, data: Any, protocol: Protocol) -> tuple[Any, Ints]:
         X = as_points(X, f"X of {name}")
     elif not hasattr(X, "take"):
         X = np.asarray(X)
-    y, class_names = _encoded(name, np.asarray(labels), len(X))
+    if (labels := np.asarray(labels)).shape != (len(X),):
+        raise ValueError(f"{name} needs one label for each of {len(X)} rows, not {labels.shape}.")
+    if pd.isna(labels).any():
+        raise ValueError(f"{name} has missing labels; an experiment needs them all.")
+    y, class_names = pd.factorize(labels, sort=True)
     sizes = np.bincount(y)
     if len(sizes) < 2:
         raise ValueError(f"{name} has fewer than two classes.")
@@ -201,11 +204,3 @@ def checked_data(name: str, data: Any, protocol: Protocol) -> tuple[Any, Ints]:
             f"{available} rows besides the starting labels."
         )
     return X, y
-
-
-def _encoded(name: str, labels: NDArray, n_rows: int) -> tuple[Ints, NDArray]:
-    if labels.shape != (n_rows,):
-        raise ValueError(f"{name} needs one label for each of {n_rows} rows, not {labels.shape}.")
-    if pd.isna(labels).any():
-        raise ValueError(f"{name} has missing labels; an experiment needs them all.")
-    return pd.factorize(labels, sort=True)

@@ -15,7 +15,6 @@ def setup(app: Sphinx) -> None:
     # Late, so that sphinx-external-toc has read the table of contents.
     app.connect("config-inited", leave_out_teachers_pages, priority=950)
     app.connect("doctree-read", unlink_dropped_pages)
-    app.connect("html-page-context", drop_repository_buttons, priority=700)
 
 
 def leave_out_teachers_pages(app: Sphinx, config: Config) -> None:
@@ -38,12 +37,3 @@ def unlink_dropped_pages(app: Sphinx, doctree: nodes.document) -> None:
             unlisted = link["refdomain"] == "doc" and target not in app.env.found_docs
             if unlisted or target.endswith(".ipynb"):
                 link.replace_self(link.children)
-
-
-def drop_repository_buttons(
-    app: Sphinx, page: str, template: str, context: dict, doctree: object
-) -> None:
-    """The repository has the solutions, and Binder would open them."""
-    if not app.config.strucpal_solutions:
-        buttons = context.get("header_buttons", [])
-        buttons[:] = [b for b in buttons if not b["label"].startswith(("launch", "source"))]

@@ -54,6 +54,8 @@ def mend_buttons(app: Sphinx, page: str, template: str, context: dict, doctree: 
     """Keep launch buttons to the chapters, and send Colab to the copies made for it."""
     branch = app.config.html_theme_options["repository_branch"]
     groups = context.get("header_buttons", [])
+    if not app.config.strucpal_solutions:  # the repository has them, and Binder would open them
+        groups[:] = [g for g in groups if not g["label"].startswith(("launch", "source"))]
     for group in [group for group in groups if group.get("label") == "launch-buttons"]:
         if context["page_source_suffix"] != ".ipynb":
             groups.remove(group)

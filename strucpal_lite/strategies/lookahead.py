@@ -68,13 +68,8 @@ class ExpectedErrorReduction(_Lookahead):
 class XPAL(_Lookahead):
     """xPAL: judges the new prediction and the old one under the same, new, posterior.
 
-    So only rows whose prediction changes count. Takes at most 10,000 rows.
-
-    Parameters
-    ----------
-    kernel : callable
-    prior : float
-        The pseudo-count that every class starts with.
+    So only rows whose prediction changes count. It has the parameters of `ExpectedErrorReduction`,
+    and takes at most 10,000 rows too.
     """
 
     def _improvements(self, alpha: Floats, K: Floats) -> list[Floats]:
