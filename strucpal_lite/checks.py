@@ -69,6 +69,18 @@ def check_count(value: int, name: str, minimum: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
 
 
+def check_jobs(jobs: int) -> None:
+    if jobs != -1:  # all cores
+        check_count(jobs, "jobs")
+
+
+def check_range(value: Any, name: str, low: float, high: float, whole: bool = True) -> None:
+    is_number = isinstance(value, Integral if whole else Real)
+    if not (is_number and low <= value <= high):
+        kind = "a whole number" if whole else "a number"
+        raise ValueError(f"{name} must be {kind} from {low:g} to {high:g}, not {value!r}.")
+
+
 def check_choice(value: object, name: str, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

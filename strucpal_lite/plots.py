@@ -13,8 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 from numpy.typing import ArrayLike
 
-from .checks import Floats, as_points
-from .experiment import Learner, Results, compare_across_datasets, mean_ranks, paired_difference
+from .checks import Floats, Ints, as_points
+from .experiment import Learner, Results, compare_across_datasets, mean_ranks
+from .experiment.statistics import along_curve
 from .mixture import Mixture
 
 __all__ = [
@@ -191,10 +192,8 @@ def learning_curves(
     styles = _distinct_styles(names)
     for ax, dataset in zip(axes.flat, panels, strict=False):
         for name, caption in zip(names, captions, strict=True):
-            steps = np.moveaxis(results.scores(dataset, name, metric), -1, 0)
-            mean, low, high, _ = np.array([paired_difference(s, 0 * s) for s in steps]).T
-            band = np.clip([low, high], 0, 1)
-            draw_band(ax, results.labels, mean, band, label=caption, **styles[name])
+            mean, *band = along_curve(results.scores(dataset, name, metric))
+            draw_band(ax, results.labels, mean, np.clip(band, 0, 1), label=caption, **styles[name])
         ax.set_title(dataset, parse_math=False)
         ax.set(xlabel="labels acquired", ylabel=metric.replace("_", " "))
         ax.margins(x=0)
@@ -209,6 +208,29 @@ def draw_band(ax: Axes, x: ArrayLike, mean: ArrayLike, band: Any, **line: Any) -
     """Draw a curve and, in the same colour, its interval ``band = (low, high)``."""
     (curve,) = ax.plot(x, mean, **line)
     ax.fill_between(x, *band, color=curve.get_color(), alpha=0.12, linewidth=0)
+
+
+def draw_lead(figure: Figure, active: Floats, random: Floats, labels: Ints, measure: str) -> Figure:
+    """Draw the curves of active learning and of random sampling, above their difference."""
+    figure.set(size_inches=(4.8, 4.8), layout_engine="constrained")
+    top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 2))
+    for ax, curves, name, learner, least in (
+        (top, active, "active learning", "recommended", 0),
+        (top, random, "random sampling", "random", 0),
+        (bottom, active - random, "lead", "recommended", -100),
+    ):
+        mean, *band = 100 * along_curve(curves)
+        draw_band(ax, labels, mean, np.clip(band, least, 100), label=name, **learner_style(learner))
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[:].set_color(GREY)
+        ax.tick_params(color=GREY)
+    top.set(ylabel=f"{measure} (%)", xlim=(0, labels[-1]))
+    top.legend(loc="best", frameon=False)
+    bottom.axhline(0, color=GREY, linestyle="--")
+    bottom.set(xlabel="labels acquired", ylabel="lead (points)")
+    bottom.locator_params("x", nbins=7, integer=True, steps=[1, 2, 5, 10])
+    figure.align_ylabels()
+    return figure
 
 
 def _distinct_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
-from strucpal_lite.data.fashion import FORMAT_VERSION, STORED
+from strucpal_lite.data.extracts import FOLDER, FORMAT_VERSION
 from strucpal_lite.publishing.chapters import read, tags
 
 CHAPTER = Path(__file__).parents[2] / "notebooks" / "24-deep-active-learning.ipynb"
@@ -98,7 +98,7 @@ def store(runs, photos, y, source):
         "source": source,
     }
     np.savez_compressed(
-        STORED,
+        stored := FOLDER / "fashion.npz",
         **runs | {"first_p": runs["first_p"].astype(np.float16)},
         about=json.dumps(about),
         classes=CLASSES,
@@ -107,7 +107,7 @@ def store(runs, photos, y, source):
         shown=shown,
         photos=photos[shown],
     )
-    print(f"Wrote {STORED}")
+    print(f"Wrote {stored}")
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def screening_table(name: str, rng: np.random.Generator) -> tuple[pd.DataFrame, 
 def trial(name: str, seed: int) -> Iterator[dict]:
     cells, truth = screening_table(name, np.random.default_rng(seed))
     data = read_table(cells.assign(label=""), "label", classes=[0, 1])
-    learning = Learning.on(data, False, seed)  # what `suggest` asks, without reading each round
+    learning = Learning.on(data, seed)  # what `suggest` asks, without reading each round
     Z = scale(learning.X)
     for learner in LEARNERS:
         y = np.full(len(truth), UNLABELED)

@@ -14,8 +14,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from tqdm import tqdm
 
 from strucpal_lite.data import embed_texts, read_banking77
-from strucpal_lite.data.routing import FORMAT_VERSION, STORED
-from strucpal_lite.data.text import BANKING77_SHA256, ENCODER
+from strucpal_lite.data.embeddings import ENCODER
+from strucpal_lite.data.extracts import FOLDER, FORMAT_VERSION
+from strucpal_lite.data.text import BANKING77_SHA256
 
 MODEL = "google/flan-t5-base"
 REVISION = "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
@@ -119,7 +120,7 @@ def main():
         "examples": dict(zip(EXAMPLES, ask(prompt, EXAMPLES).round(3).tolist(), strict=True)),
     }
     np.savez_compressed(
-        STORED,
+        stored := FOLDER / "routing.npz",
         about=json.dumps(about),
         desks=list(DESKS),
         rows=kept.index,
@@ -129,7 +130,7 @@ def main():
         words=word_table(kept["text"]),
         embeddings=embeddings,
     )
-    print(f"Wrote {STORED}")
+    print(f"Wrote {stored}")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from strucpal_lite.data.text import BANKING77_SHA256, ENCODER
+from strucpal_lite.data.embeddings import ENCODER
+from strucpal_lite.data.text import BANKING77_SHA256
 from strucpal_lite.files import write_atomically
 from strucpal_lite.publishing.chapters import read, tags
 

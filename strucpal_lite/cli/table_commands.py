@@ -14,7 +14,6 @@ from typing import Any
 from ..own_data.tables.options import Options
 
 METRICS = ("accuracy", "balanced_accuracy")
-KINDS: dict[str, Any] = {"a,b": {"nargs": "+", "action": "extend"}, "N": {"type": int}}
 
 
 def add_commands(commands: Any) -> None:
@@ -42,14 +41,11 @@ def _command(commands: Any, name: str, job: str) -> ArgumentParser:
     parser = commands.add_parser(name, help=job, description=job, argument_default=SUPPRESS)
     parser.add_argument("table", type=Path, metavar="FILE", help="CSV, TSV or a workbook")
     parser.add_argument("--target", required=True, metavar="COLUMN", help="the column of labels")
-    parser.add_argument("--balanced", action="store_true", help="rare classes count as much")
     if name != "predict":  # which draws nothing
         parser.add_argument("--random-state", type=int, metavar="N", help="default: 0")
-
-    add = parser.add_argument_group("reading the table").add_argument
+    shared = parser.add_argument_group("options of compare, suggest and predict")
     for option in fields(Options):
-        kind = KINDS.get(option.metadata["metavar"], {})
-        add(f"--{option.name.replace('_', '-')}", **option.metadata, **kind)
+        shared.add_argument(Options.flag(option.name), **option.metadata)
     return parser
 
 
@@ -69,7 +65,8 @@ def _items(words: list[str]) -> list[str]:
 
 
 def _compare(args: Namespace) -> int:
-    from ..own_data.comparison.replay import REPORT, compare
+    from ..own_data.comparison.replay import compare
+    from ..own_data.comparison.report import REPORT
 
     print(compare(**_options(args)))
     print(f"The report is {args.out / REPORT}", file=sys.stderr)

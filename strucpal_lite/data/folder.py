@@ -1,9 +1,10 @@
 """The data folder: one checked CSV file per real data set, downloaded from OpenML."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import shorten
@@ -29,13 +30,25 @@ def data_folder() -> Path:
     return Path(os.environ.get("STRUCPAL_DATA") or user_cache_path("strucpal-lite")).expanduser()
 
 
+def kept(name: str, fetch: Callable[[], bytes], download: bool, remedy: str) -> Path:
+    """Return a file of the data folder. One that is missing is fetched, if that may download."""
+    if not (path := data_folder() / name).exists():
+        if not download:
+            raise DatasetUnavailable(f"There is no {path}. {remedy}")
+        try:
+            content = fetch()
+        except (OSError, HTTPException) as error:
+            problem = f"There is no {path}, and it could not be downloaded ({error})."
+            raise DatasetUnavailable(f"{problem} {remedy}") from error
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
+    return path
+
+
 def read_table(name: str, download: bool) -> pd.DataFrame:
     """Return a catalogue entry as a table with the label last, fetching it first if need be."""
-    path = data_folder() / f"{name}.csv"
-    if not path.exists():
-        if not download:
-            raise _unavailable(name, "")
-        _fetch(name, path)
+    remedy = "Run `strucpal fetch` with a network, or set STRUCPAL_DATA to a folder that holds it."
+    path = kept(f"{name}.csv", lambda: _fetch(name), download, remedy)
     try:
         return _checked(name, pd.read_csv(path))
     except ValueError as error:
@@ -44,7 +57,7 @@ def read_table(name: str, download: bool) -> pd.DataFrame:
         ) from None
 
 
-def _fetch(name: str, path: Path) -> None:
+def _fetch(name: str) -> bytes:
     # The client can hang on a stalled connection, so it runs in a thread that we can abandon.
     table: Future[pd.DataFrame] = Future()
 
@@ -57,12 +70,9 @@ def _fetch(name: str, path: Path) -> None:
     try:
         with _openml_settings():
             Thread(target=download, daemon=True).start()
-            text = table.result(DOWNLOAD_SECONDS).to_csv(index=False)
+            return table.result(DOWNLOAD_SECONDS).to_csv(index=False).encode()
     except Exception as error:
-        cause = shorten(f"{type(error).__name__}: {error}", 160).removesuffix(":")
-        raise _unavailable(name, f" and could not be downloaded ({cause})") from error
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, text.encode())
+        raise OSError(shorten(f"{type(error).__name__}: {error}", 160).removesuffix(":")) from error
 
 
 @contextmanager
@@ -108,10 +118,3 @@ def _checked(name: str, table: pd.DataFrame) -> pd.DataFrame:
     if sizes != source.class_sizes:
         raise ValueError(f"its classes have {sizes} rows, not {source.class_sizes}")
     return table
-
-
-def _unavailable(name: str, cause: str) -> DatasetUnavailable:
-    return DatasetUnavailable(
-        f"The data set {name} is not in {data_folder()}{cause}. Run `strucpal fetch` with a "
-        f"network connection, or set STRUCPAL_DATA to a folder that holds {name}.csv."
-    )

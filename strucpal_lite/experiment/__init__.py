@@ -12,18 +12,3 @@ from .statistics import (
     mean_ranks,
     paired_difference,
 )
-
-__all__ = [
-    "Estimate",
-    "Fold",
-    "FoldsFailed",
-    "Learner",
-    "Protocol",
-    "Results",
-    "area_under_curve",
-    "compare_across_datasets",
-    "labels_to_reach",
-    "mean_ranks",
-    "paired_difference",
-    "run_experiment",
-]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ..checks import check_count, check_strategy
+from ..checks import check_jobs, check_strategy
 from .design import Design, Learner
 from .evaluation import NO_ANSWER, Record
 from .protocol import Protocol, checked_data
@@ -109,8 +109,7 @@ def run_designs(
     progress: bool,
 ) -> Results:
     """`run_experiment` in a locked folder, for learners whose settings depend on the data set."""
-    if jobs != -1:
-        check_count(jobs, "jobs")
+    check_jobs(jobs)
     data = {name: checked_data(name, dataset, protocol) for name, dataset in datasets.items()}
     settings = run_settings(data, designs, protocol)
     work = {name: Job(X, y, designs[name], protocol) for name, (X, y) in data.items()}

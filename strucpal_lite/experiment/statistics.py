@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.special import stdtr, stdtrit
 
-from ..checks import Floats
+from ..checks import Floats, Ints
 
 
 class Estimate(NamedTuple):
@@ -22,6 +22,14 @@ class Estimate(NamedTuple):
     low: float
     high: float
     p_value: float
+
+
+class Saving(NamedTuple):
+    """Labels saved, negative if lost, with a 95% interval. An end at ±budget is open."""
+
+    labels: int
+    low: int
+    high: int
 
 
 def area_under_curve(curves: ArrayLike, labels: ArrayLike) -> Floats:
@@ -65,6 +73,33 @@ def paired_difference(a: ArrayLike, b: ArrayLike, confidence: float = 0.95) -> E
     freedom = runs - 1  # of Student's t; with several data sets this errs on the side of caution
     reach = float(error * stdtrit(freedom, (1 + confidence) / 2))
     return Estimate(mean, mean - reach, mean + reach, float(2 * stdtr(freedom, -abs(mean) / error)))
+
+
+def along_curve(curves: Floats) -> Floats:
+    """Return the means of curves, or of their differences, and the two ends of their intervals."""
+    return np.transpose([paired_difference(s, 0 * s)[:3] for s in np.moveaxis(curves, -1, 0)])
+
+
+def labels_saved(active: Floats, random: Floats, labels: Ints) -> Saving:
+    """Compare curves of shape (seeds, folds, checkpoints) at the end of the budget.
+
+    "We save s labels" claims that `active`, stopped s labels early, ties with `random` at the end.
+    For a negative s it is `random` that stops early. Each claim gets a paired test, and the
+    interval spans all that survive it. So flat curves give a wide interval, as they should.
+    """
+    early = labels[-1] - labels
+    claims = np.concatenate([-early[:-1], early[::-1]])
+    leads = active[..., -1:] - random[..., :-1], active[..., ::-1] - random[..., -1:]
+    lead, low, high = along_curve(np.concatenate(leads, axis=-1)).round(12)
+
+    # The lead falls as the claim grows. Noise can make it cross zero more than once, so we sort
+    # the leads and do not take the first crossing, which would flatter.
+    ties = claims[np.sort(-lead) == 0]
+    estimate = ties.mean() if len(ties) else np.interp(0, np.sort(-lead), claims)
+    # Rounded outwards, to the nearest claims that were refuted.
+    too_small, too_large = np.cumprod(low > 0).sum(), np.cumprod(high[::-1] < 0).sum()
+    ends = claims[max(too_small - 1, 0)], claims[-max(too_large, 1)]
+    return Saving(round(float(estimate)), int(ends[0]), int(ends[1]))
 
 
 def mean_ranks(table: pd.DataFrame) -> pd.Series:

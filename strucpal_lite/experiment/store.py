@@ -152,7 +152,8 @@ def locked(out: str | PathLike[str] | None) -> Iterator[Path | None]:
     if out is None:
         yield None
         return
-    path = Path(out)
+    if (path := Path(out)).is_file():
+        raise ValueError(f"{path} is a file. Choose a new or empty folder.")
     path.mkdir(parents=True, exist_ok=True)
     if (path / SETTINGS).exists():
         _read_settings(path)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
-from ..checks import Ints, check_count
+from ..checks import Ints, check_jobs
 from .design import Design
 from .evaluation import Record, evaluate
 from .protocol import Protocol, make_split
@@ -61,8 +61,7 @@ def _controller() -> ThreadpoolController:
 
 def on_local_cores(jobs: int, return_as: str) -> Parallel:
     """Return workers that hand back each result as it is done, and end with this process."""
-    if jobs != -1:
-        check_count(jobs, "jobs")
+    check_jobs(jobs)
     return Parallel(
         jobs,
         backend="loky",

@@ -6,7 +6,6 @@ this translates.
 """
 
 import re
-from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
@@ -18,23 +17,9 @@ def source(name: str | Path) -> str:
     return (FOLDER / name).read_text(encoding="utf-8")
 
 
-@cache
-def page_script() -> str:
-    """A classic script that starts every explorer of a static page."""
-    return script("js/page.js", "startExplorers()")
-
-
 def script(entry: str, call: str) -> str:
+    """A classic script for a static page, which makes that `call` into the module `entry`."""
     return f'"use strict";\n{{\n{link(entry)}\nmodules["{entry}"].{call};\n}}\n'
-
-
-def notebook_module() -> str:
-    """The ES module that anywidget loads."""
-    return f'{link("js/notebook.js")}\nexport default modules["js/notebook.js"];\n'
-
-
-def stylesheet() -> str:
-    return source("explorers.css")
 
 
 def link(entry: str) -> str:

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets
 import traitlets
+
+from strucpal_lite.checks import check_range
 
 # Room for the longest label, and a width at which the controls wrap into tidy columns.
 LOOK = {"style": {"description_width": "110px"}, "layout": {"width": "300px", "max_width": "100%"}}
@@ -82,13 +83,6 @@ class Slider:
 
 
 Control = Choice | Slider
-
-
-def check_range(value: Any, name: str, low: float, high: float, whole: bool = True) -> None:
-    is_number = isinstance(value, Integral if whole else Real)
-    if not (is_number and low <= value <= high):
-        kind = "a whole number" if whole else "a number"
-        raise ValueError(f"{name} must be {kind} from {low:g} to {high:g}, not {value!r}.")
 
 
 def describe(control: Control) -> dict[str, Any]:

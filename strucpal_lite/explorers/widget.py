@@ -26,8 +26,8 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 class View(anywidget.AnyWidget):
     """Draws the frames it is sent, and reports the reader's clicks as changes of the state."""
 
-    _esm = assets.notebook_module()
-    _css = assets.stylesheet()
+    _esm = f'{assets.link("js/notebook.js")}\nexport default modules["js/notebook.js"];\n'
+    _css = assets.source("explorers.css")
     kind = traitlets.Unicode().tag(sync=True)
     title = traitlets.Unicode().tag(sync=True)
     reply = traitlets.Dict().tag(sync=True)
@@ -136,15 +136,18 @@ class Explorer(ipywidgets.VBox):
         # The view's metadata asks Colab for the widget manager that can show it.
         data, metadata = self.view._repr_mimebundle_(**kwargs) or ({}, {})
         page = self.to_html()
-        # JupyterLab saves a widget's output, but not its state.
-        if "JPY_SESSION_NAME" in os.environ:
-            still = "".join(re.findall("<img[^>]*>", page))
-            display(HTML(assets.source("reopened.html").replace("<img />", still)))
+        keep_for_reopening("".join(re.findall("<img[^>]*>", page)))
         return {
             WIDGET_VIEW: data[WIDGET_VIEW] | {"model_id": self.model_id},
             "text/plain": f"<{self.engine.title}>",
             "text/html": page,
         }, metadata
+
+
+def keep_for_reopening(still: str) -> None:
+    """JupyterLab saves a widget's output, but not its state. This then shows in its place."""
+    if "JPY_SESSION_NAME" in os.environ:
+        display(HTML(assets.source("reopened.html").replace("{still}", still)))
 
 
 def explain(error: Exception) -> str:

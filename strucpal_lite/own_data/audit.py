@@ -17,7 +17,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.util import hash_array
 from scipy.stats import betabinom, binom, hypergeom
-from sklearn.base import clone
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from ..checks import Floats, Ints
 from .tables.dates import DATE
@@ -153,10 +153,8 @@ def accuracy_interval(
         return None
     # Each labeled row is predicted by a model that has not seen it.
     wrong, rows = np.zeros(len(y), bool), order[labeled[order]]
-    n_folds = 10 if len(rows) <= 1_000 else 4
-    for fold in (rows[i::n_folds] for i in range(n_folds)):
-        others = np.setdiff1d(rows, fold)
-        wrong[fold] = clone(classifier).fit(X[others], y[others]).predict(X[fold]) != y[fold]
+    folds = PredefinedSplit(np.arange(len(rows)) % (10 if len(rows) <= 1_000 else 4))
+    wrong[rows] = cross_val_predict(classifier, X[rows], y[rows], cv=folds) != y[rows]
 
     # The sample bounds the errors in all other rows: Clopper and Pearson's interval, for a count.
     m, k, rest = len(audited), int(wrong[audited].sum()), len(y) - len(audited)

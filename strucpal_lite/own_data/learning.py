@@ -21,12 +21,12 @@ from .tables.table import Table
 from .tables.target import UNLABELED, Target
 from .tables.wording import counted, listed, quoted, tallied
 
-_LOPSIDED = "The labels are lopsided. If the rare classes matter as much, use {}."
-LOPSIDED = _LOPSIDED.format(Options.flag("balanced"))
 
-
-def lopsided(sizes: Ints) -> bool:
-    return bool(sizes.max() >= max(10, 4 * sizes.min()))
+def lopsided(sizes: Ints, options: Options) -> list[str]:
+    """A note, if one class has far more labels than another and that is not allowed for."""
+    note = "The labels are lopsided. If the rare classes matter as much, use {}."
+    uneven = sizes.max() >= max(10, 4 * sizes.min()) and not options.balanced
+    return [note.format(options.flag("balanced"))] if uneven else []
 
 
 @dataclass(eq=False)
@@ -37,7 +37,6 @@ class Learning:
     filled: Ints  # how many values each row has
     lottery: Lottery
     options: Options
-    balanced: bool
     seed: int = 0
     strategy: Strategy | None = None  # in place of the recommended one
     _learner: ActiveLearner | None = None  # kept for what its strategy has computed
@@ -48,8 +47,7 @@ class Learning:
         # pandas numbers the rows anew in an unnamed column whenever it saves them.
         own = [name for name in kinds if kinds[name] != "labels" and name != UNNAMED]
         typed = [name for name in kinds if kinds[name] == "typed"]
-        cells = table.cells[own].iloc[table.positions]
-        lottery = Lottery(cells, table.dialect.decimal or ".", typed)
+        lottery = Lottery(table.cells[own], table.dialect.decimal or ".", typed)
         X = table.encoder.fit_transform(table.X)
         return cls(X, table.filled, lottery, table.options, *settings)
 
@@ -59,7 +57,8 @@ class Learning:
 
     @property
     def classifier(self) -> Any:
-        return clone(self._recipe[1]).set_params(class_weight="balanced" if self.balanced else None)
+        weight = "balanced" if self.options.balanced else None
+        return clone(self._recipe[1]).set_params(class_weight=weight)
 
     def audit(self, target: Target) -> Audit:
         return self.lottery.audit(target.answered, self.filled)
@@ -93,9 +92,7 @@ class Learning:
         """How many labels each class has, and whether more are likely to help."""
         counts = tallied(target.classes, target.sizes) if target.sizes.any() else "none"
         lines = [f"Labels so far: {counts}.", self._outlook(target)]
-        if lopsided(target.sizes) and not self.balanced:
-            lines.append(_LOPSIDED.format(self.options.flag("balanced")))
-        return "\n".join(lines)
+        return "\n".join(lines + lopsided(target.sizes, self.options))
 
     def _outlook(self, target: Target) -> str:
         (_, names, y, *_), sizes = target, target.sizes
@@ -115,7 +112,7 @@ class Learning:
                 f"The predictions hardly change, but no row is predicted to be {listed(never)}. "
                 f"If such rows matter, look for them with {self.options.flag('find')}."
             )
-        rare = self.balanced or lopsided(sizes)
+        rare = self.options.balanced or lopsided(sizes, self.options)
         unless = ", unless it is the rare classes that matter" if rare else ""
         return (
             f"The predictions have settled, so more labels are likely to help only slowly{unless}. "

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,17 +10,15 @@ import numpy as np
 import pandas as pd
 
 from ..checks import Ints
-from ..files import write_atomically
 from .audit import LEAST, UNFAIR, Audit, accuracy_interval
-from .learning import LOPSIDED, Learning, lopsided
+from .learning import Learning, lopsided
 from .tables.corrections import ADDED, OLD, respelled
 from .tables.layout import distinct_names
-from .tables.memo import recall, remember
 from .tables.options import with_options
 from .tables.table import Source, Table, read_table
 from .tables.target import UNLABELED, Target, folded
 from .tables.wording import as_texts, column_texts, counted, listed, quoted, tallied
-from .tables.writing import as_file, check_out
+from .tables.writing import check_out, write_output
 
 
 @with_options
@@ -30,7 +27,6 @@ def predict(
     target: str,
     *,
     out: str | PathLike[str] | None = None,
-    balanced: bool = False,
     verbose: bool = True,
     **options: Any,
 ) -> pd.DataFrame:
@@ -38,16 +34,10 @@ def predict(
 
     Parameters
     ----------
-    table : path or DataFrame
-        A CSV or TSV file, or a workbook. It is never changed.
-    target : str
-        The column of labels. An empty cell is an unlabeled row.
+    table, target, verbose
+        As in `suggest`.
     out : path, optional
         A CSV, TSV or xlsx file to write the result to. It replaces only an untouched output.
-    balanced : bool
-        Whether every class counts the same, however rare it is.
-    verbose : bool
-        Whether to say on standard error what was done with each column, and how many are right.
 
     Returns
     -------
@@ -61,39 +51,33 @@ def predict(
     if out is not None:
         check_out(Path(out), None if isinstance(table, pd.DataFrame) else Path(table))
     data = read_table(table, target, verbose, **options)
-    name, labels, y, *_ = data.target
+    name, _, y, *_ = data.target
     if UNLABELED not in y and "-1" in data.target.in_doubt:
         raise ValueError(
             "Every row has a label, if -1 is one: name it after --unlabeled if it marks the rows "
             "to predict, or else after --classes."
         )
-    if isinstance(table, pd.DataFrame):
-        labels = _as_held(data)
-    learning = Learning.on(data, balanced)
-    added, words = predictions(learning, data.target, labels, "with suggest --audit")
-    said, continued = name + ADDED[3], name + ADDED[0] in data.cells
-    if continued:  # a correction stays one for as long as it differs from the answer it replaced
-        own = column_texts(data.cells, name).map(folded).iloc[data.positions].to_numpy()
+    how = "with suggest --audit"
+    added, words = predictions(Learning.on(data), data.target, _as_held(data), how)
+    said, parent = name + ADDED[3], data.name if name + ADDED[0] in data.cells else ""
+    if parent:  # a correction stays one for as long as it differs from the answer it replaced
+        own = column_texts(data.cells, name).map(folded).to_numpy()
         corrected = (y != UNLABELED) & (own != [folded(text) for text in as_texts(added[said])])
-        before = data.rows.set_axis(data.cells.columns, axis=1).reindex(columns=[said])[said]
-        added[said] = added[said].astype(object).mask(corrected, before.to_numpy()[data.positions])
-    result = joined(data.rows, added.set_axis(data.positions))
+        before = data.cells.reindex(columns=[said])[said].to_numpy()
+        added[said] = added[said].astype(object).mask(corrected, before)
+    result = joined(data.rows, added.set_axis(data.cells.index))
 
     if out is not None:
-        plain = result if isinstance(table, pd.DataFrame) else result.reset_index(drop=True)
-        same_kind = Path(data.name).suffix.lower() == Path(out).suffix.lower()
-        content, notes = as_file(plain, Path(out), data.dialect, same_kind)
-        save(content, Path(out), int(data.target.sizes.sum()), data.name if continued else None)
-        data.warnings.extend(notes)
-    if lopsided(data.target.sizes) and not balanced:
-        data.warnings.append(LOPSIDED)
+        plain = result.reset_index(drop=True) if data.path else result
+        data.warnings.extend(write_output(plain, Path(out), data.dialect, parent))
+    data.warnings.extend(lopsided(data.target.sizes, data.options))
     if verbose:
         print(data.summary(), words, sep="\n", file=sys.stderr)
     return result
 
 
 def _as_held(data: Table) -> list[Any]:
-    """Each class as the DataFrame itself holds it, so that numbers stay numbers."""
+    """Each class as the table itself holds it, so that numbers stay numbers."""
     name, names, *_ = data.target
     both = data.rows.loc[:, data.cells.columns.isin([name, name + ADDED[0]])]
     values = [x for x in pd.unique(both.to_numpy(object).ravel()) if not isinstance(x, str)]
@@ -107,18 +91,12 @@ def predictions(
     """Return the four columns, and words on how far to trust them. `how` one starts an audit."""
     X, y, given = learning.X, target.y, target.y != UNLABELED
     if len(np.unique(y[given])) < 2:
-        raise ValueError(
-            f"To predict {quoted(target.name)}, first label rows of two or more classes."
-        )
+        raise ValueError(f"To predict {quoted(target.name)}, first label rows of two classes.")
     model, audit = learning.classifier.fit(X[given], y[given]), learning.audit(target)
     probabilities = model.predict_proba(X)
     filled = np.where(given, y, model.classes_[probabilities.argmax(axis=1)])
-    columns = (
-        [labels[c] for c in filled],
-        np.where(given, "given", "predicted"),
-        np.where(given, 1.0, probabilities.max(axis=1).round(4)),
-        [labels[c] for c in filled],
-    )
+    named, probability = [labels[c] for c in filled], probabilities.max(axis=1).round(4)
+    columns = named, np.where(given, "given", "predicted"), np.where(given, 1.0, probability), named
     added = pd.DataFrame({target.name + end: x for end, x in zip(ADDED, columns, strict=True)})
     interval = added.attrs["accuracy_interval"] = accuracy_interval(model, X, y, audit)
     if given.all():
@@ -131,23 +109,18 @@ def _in_words(
 ) -> str:
     names, y = target.classes, target.y
     counts = np.bincount(predicted, minlength=len(names))
-    lines = [
-        f"Predicted {counted(len(predicted), 'row')} from {counted(target.sizes.sum(), 'label')}: "
-        f"{tallied(names, counts)}."
-    ]
+    totals = f"{counted(len(predicted), 'row')} from {counted(target.sizes.sum(), 'label')}"
+    lines = [f"Predicted {totals}: {tallied(names, counts)}."]
     if never := np.compress(counts == 0, names).tolist():
         lines.append(f"No row is predicted to be {listed(never)}: any such row is wrong.")
     sample, whose = y[audit.rows][y[audit.rows] != UNLABELED], "the audit's"
     if interval is not None:
-        lines.append(
-            "By the audit, {:.0%} to {:.0%} of them are right (95% interval).".format(*interval)
-        )
+        low, high = interval
+        lines.append(f"By the audit, {low:.0%} to {high:.0%} of them are right (95% interval).")
     elif not audit.fair:
         lines.append(UNFAIR)
     elif len(sample) >= LEAST:
-        lines.append(
-            "Their accuracy is unknown: the audit says nothing of so few rows. Label them."
-        )
+        lines.append("Their accuracy is unknown: an audit says nothing of so few rows. Label them.")
     else:
         sample, whose = y[y != UNLABELED], "your"
         lines.append(
@@ -156,11 +129,9 @@ def _in_words(
             "were rewritten, or the audit is from release 0.1 and the rows must be put back in "
             "their order."
         )
-    sizes = np.bincount(sample)
-    lines.append(
-        f"Always naming {quoted(names[sizes.argmax()])} would get {sizes.max() / len(sample):.0%} "
-        f"of {whose} labels right."
-    )
+    shares = np.bincount(sample) / len(sample)
+    largest = quoted(names[shares.argmax()])
+    lines.append(f"Always naming {largest} would get {shares.max():.0%} of {whose} labels right.")
     if gaps := int(np.sum(~target.answered[audit.rows])):
         lines.append(
             f"The audit lacks a label in {counted(gaps, 'row')}, new or passed over, which widens "
@@ -170,7 +141,7 @@ def _in_words(
 
 
 def joined(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """Return `rows` with the `added` columns, indexed by position, in place of earlier ones."""
+    """Return `rows` with the `added` columns in place of earlier ones."""
     filled, _, _, said = added.columns
     names = respelled(distinct_names(list(map(str, rows.columns))), filled.removesuffix(ADDED[0]))
     earlier = np.isin(names, added.columns)
@@ -178,22 +149,6 @@ def joined(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
         kept = rows.loc[:, ~earlier]
     else:  # their cells may hold corrections that cannot be told from predictions
         kept = rows.rename(columns={name: f"{name}{OLD}" for name in rows.columns[earlier]})
-    result = pd.concat([kept, added.reindex(range(len(rows))).set_axis(rows.index)], axis=1)
+    result = pd.concat([kept, added.reindex(rows.index)], axis=1)
     result.attrs = added.attrs
     return result
-
-
-def save(content: bytes, out: Path, labels: int, made_from: str | None = None) -> None:
-    """Write an output, but over no typed work. It may be `made_from` an earlier output."""
-    old, memo = out.read_bytes() if out.exists() else b"", recall(out)
-    untouched = sha256(old).hexdigest() == memo.get("sha256")
-    # Then it may hold the only copy of that one's corrections.
-    repeated = memo.get("made_from") == made_from and labels >= memo.get("labels", 0)
-    if old not in (b"", content) and not (untouched and (not memo.get("made_from") or repeated)):
-        raise ValueError(
-            f"{out} may hold labels or other work of yours, and is left as it is: go on from "
-            f"{out.name} as your table, with any newer labels copied into it, and write to another "
-            "file; or else move it away."
-        )
-    write_atomically(out, content)
-    remember(out, {"sha256": sha256(content).hexdigest(), "labels": labels, "made_from": made_from})

@@ -1,20 +1,18 @@
 """Which rows of a table to label next."""
 
 import sys
-from contextlib import suppress
-from pathlib import Path
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import pandas as pd
 
-from ..checks import check_count
+from ..checks import check_count, check_range
 from .audit import UNFAIR
 from .learning import Learning, finds
 from .tables import limits
-from .tables.memo import recall, remember
+from .tables.memo import memo
 from .tables.options import with_options
-from .tables.table import Source, read_table
-from .tables.target import Target
+from .tables.table import Source, Table, read_table
 from .tables.wording import counted, listed, quoted, tidy
 
 
@@ -26,7 +24,6 @@ def suggest(
     *,
     audit: bool = False,
     find: Any = None,
-    balanced: bool = False,
     random_state: int = 0,
     verbose: bool = True,
     **options: Any,
@@ -46,8 +43,6 @@ def suggest(
     find : a class, optional
         Return the rows that are most likely to be of this class. Until it and another have a
         label, the batch is the usual one.
-    balanced : bool
-        Whether every class counts the same in `predict`, however rare. It changes no suggestion.
     random_state : int
         Seeds the learner. An audit's order is fixed.
     verbose : bool
@@ -59,9 +54,8 @@ def suggest(
         A DataFrame's own rows, or a file's cells as text under the row numbers of a spreadsheet.
         The most useful comes first.
     """
-    check_count(n, "n")
+    check_range(n, "n", 1, limits.BATCH)
     check_count(random_state, "the seed", 0)
-    limits.check_limit(n, limits.BATCH, "suggestions at a time")
     if audit and find is not None:
         raise ValueError("An audit draws its rows at random: leave out --audit or --find.")
     data = read_table(table, target, verbose, **options)
@@ -70,18 +64,17 @@ def suggest(
         found = f"only the class {listed(names)}" if names else "no label yet"
         raise ValueError(f"The target {quoted(name)} has {found}: name all classes with --classes.")
     wanted, waiting = None if find is None else labels.number(find), ~labels.answered
-    left = int(waiting.sum())
-    if left == 0:
+    if (left := int(waiting.sum())) == 0:
         raise ValueError(
             f"Every row has a label in {quoted(name)} ({listed(names)}), so there is none to "
             "suggest: a cell counts as unlabeled if it is empty, or named after --unlabeled."
         )
+    if left < n:
+        data.warnings.append(f"Only {counted(left, 'row')} left to label.")
     if verbose:
         print(data.summary(), file=sys.stderr)
-        if left < n:
-            print(f"Note: Only {counted(left, 'row')} left to label.", file=sys.stderr)
 
-    learning = Learning.on(data, balanced, random_state)
+    learning = Learning.on(data, random_state)
     if audit:
         order, _, fair = learning.audit(labels)
         if verbose and not fair:
@@ -89,22 +82,19 @@ def suggest(
         batch = order[waiting[order]][:n]
     else:
         if verbose:
-            news = learning.progress(labels) if wanted is None else _search(table, labels, wanted)
+            news = learning.progress(labels) if wanted is None else _search(data, wanted)
             print(news, file=sys.stderr)
         batch = learning.next_rows(labels, min(n, left), wanted)
-    rows = data.positions[batch]
-    return table.iloc[rows] if isinstance(table, pd.DataFrame) else data.cells.iloc[rows].map(tidy)
+    return data.cells.iloc[batch].map(tidy) if data.path else data.rows.iloc[batch]
 
 
-def _search(table: Source, target: Target, wanted: int) -> str:
+def _search(table: Table, wanted: int) -> str:
     """Say how the search goes. No cell tells its round, so the counts are noted elsewhere."""
+    target, rounds = table.target, []
     key = f"{target.classes[wanted]} in {target.name}"
     labels, found = int(target.sizes.sum()), int(target.sizes[wanted])
-    memo = table.attrs if isinstance(table, pd.DataFrame) else recall(Path(table))
-    earlier = []
-    with suppress(TypeError, ValueError):  # a damaged memo
-        earlier = [[n, k] for n, k in memo.get(key, []) if n < labels and k <= found]
-    memo[key] = [*earlier, [labels, found]]
-    if not isinstance(table, pd.DataFrame):
-        remember(Path(table), memo)
-    return finds(target.classes[wanted], memo[key])
+    with memo(table.path) if table.path else nullcontext(table.rows.attrs) as facts:
+        with suppress(TypeError, ValueError):  # a damaged memo
+            rounds = [[n, k] for n, k in facts.get(key, []) if n < labels and k <= found]
+        facts[key] = [*rounds, [labels, found]]
+    return finds(target.classes[wanted], facts[key])

@@ -6,19 +6,3 @@ from .methods import DATASETS, LEARNERS, TABLES
 from .replication import verdicts
 from .studies import load_results, load_study, reproduce
 from .tables import published_accuracy, table
-
-__all__ = [
-    "DATASETS",
-    "LEARNERS",
-    "TABLES",
-    "benchmark_lead",
-    "diagnose",
-    "load_benchmark",
-    "load_diagnostics",
-    "load_results",
-    "load_study",
-    "published_accuracy",
-    "reproduce",
-    "table",
-    "verdicts",
-]

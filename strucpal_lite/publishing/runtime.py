@@ -1,4 +1,4 @@
-"""The pages' scripts for a student: their progress, the editor, and Python once they type."""
+"""The pages' scripts: the explorers, a student's progress, the editor, and its Python."""
 
 import json
 import re
@@ -8,11 +8,11 @@ from sphinx.application import Sphinx
 
 from strucpal_lite import racing
 from strucpal_lite.explorers import assets
-from strucpal_lite.publishing import widgets
 
 PYODIDE_VERSION = "314.0.8"
 PYODIDE_ADDRESS = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
 OWN_PYODIDE = "pyodide/"  # in _static, once offline.py has put it there
+SCRIPT, STYLESHEET = "strucpal-explorers.js", "strucpal-explorers.css"
 EDITOR, PYTHON, PROGRESS = "strucpal-exercises.js", "strucpal-python.js", "strucpal-progress.js"
 TASK = re.compile(r'(?:class="strucpal-exercise" id="|class="cell [^"]*tag_(?=quiz-))([\w-]+)')
 PACKAGE = Path(__file__).parents[1]
@@ -21,7 +21,7 @@ FILES = ["exercises.py", "racing.py", "publishing/attempts.py", "data/reactions.
 
 def setup(app: Sphinx) -> None:
     app.connect("builder-inited", write_assets)
-    app.connect("html-page-context", add_editor, priority=910)
+    app.connect("html-page-context", add_scripts, priority=910)
     app.connect("build-finished", write_progress)
     app.add_css_file("progress.css")
     app.add_js_file(PROGRESS, loading_method="defer")
@@ -30,6 +30,8 @@ def setup(app: Sphinx) -> None:
 def write_assets(app: Sphinx) -> None:
     static = Path(app.outdir) / "_static"
     static.mkdir(parents=True, exist_ok=True)
+    (static / SCRIPT).write_text(assets.script("js/page.js", "startExplorers()"), "utf-8")
+    (static / STYLESHEET).write_text(assets.source("explorers.css"), "utf-8")
     (static / EDITOR).write_text(assets.script("js/exercise/view.js", "startExercises()"), "utf-8")
     write_python(static)
 
@@ -53,9 +55,12 @@ def write_python(static: Path) -> None:
     (static / PYTHON).write_text(f"globalThis.strucpalPython = {json.dumps(python)};\n")
 
 
-def add_editor(app: Sphinx, page: str, template: str, context: dict, doctree: object) -> None:
+def add_scripts(app: Sphinx, page: str, template: str, context: dict, doctree: object) -> None:
+    if "strucpal-explorer" in context.get("body", ""):
+        app.add_css_file(STYLESHEET)
+        app.add_js_file(SCRIPT, loading_method="defer")
     if 'class="strucpal-exercise"' in context.get("body", ""):
-        app.add_css_file(widgets.STYLESHEET)  # for the race's chart
+        app.add_css_file(STYLESHEET)  # for the race's chart
         app.add_css_file("editor/editor.css")
         app.add_css_file("exercises.css")
         app.add_js_file("editor/editor.js", loading_method="defer")

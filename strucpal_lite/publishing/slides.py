@@ -13,7 +13,7 @@ from pygments.lexers import get_lexer_by_name
 from sphinx.application import Sphinx
 
 from strucpal_lite.explorers.quizzes import MARKDOWN
-from strucpal_lite.publishing import course, execution, numbering, pages, widgets
+from strucpal_lite.publishing import course, execution, numbering, pages, runtime
 from strucpal_lite.publishing.chapters import for_book, tags
 
 DECKS = Path(__file__).with_name("decks")
@@ -42,7 +42,7 @@ def write_decks(app: Sphinx, error: Exception | None) -> None:
     _copy_assets(site / "_static" / "slides")
     (site / "slides").mkdir(exist_ok=True)
     templates = Environment(loader=FileSystemLoader(DECKS), autoescape=True)
-    templates.globals.update(book=app.config.html_title, widgets=widgets)
+    templates.globals.update(book=app.config.html_title, runtime=runtime)
     templates.filters.update(inline=MARKDOWN.renderInline, markdown=MARKDOWN.render)
     templates.filters.update(unlink=course.unlink, prose=_prose, code=_code)
     decks = []

@@ -5,19 +5,3 @@ from .coverage import ClusterFirst, CoreSet, RandomSampling
 from .lookahead import XPAL, ExpectedErrorReduction
 from .mcpal import McPAL, StrucPAL
 from .uncertainty import QueryByCommittee, UncertaintySampling, entropy, least_confident, margin
-
-__all__ = [
-    "XPAL",
-    "ClusterFirst",
-    "CoreSet",
-    "ExpectedErrorReduction",
-    "McPAL",
-    "QueryByCommittee",
-    "RandomSampling",
-    "ScikitActiveML",
-    "StrucPAL",
-    "UncertaintySampling",
-    "entropy",
-    "least_confident",
-    "margin",
-]

@@ -23,8 +23,9 @@ def static_page(*explorers: str) -> str:
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8"><title>Explorers</title>'
         '<meta name="viewport" content="width=device-width">'
-        f"<style>main {{ max-width: 720px }} {assets.stylesheet()}</style>"
-        f"<main>{''.join(explorers)}</main><script>{assets.page_script()}</script></html>"
+        f"<style>main {{ max-width: 720px }} {assets.source('explorers.css')}</style>"
+        f"<main>{''.join(explorers)}</main>"
+        f"<script>{assets.script('js/page.js', 'startExplorers()')}</script></html>"
     )
 
 

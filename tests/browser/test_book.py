@@ -19,6 +19,7 @@ import strucpal_lite
 from strucpal_lite.publishing.chapters import read
 from tests.browser.browsing import PATIENCE
 from tests.browser.serving import serve
+from tests.public import public_names
 
 ROOT = Path(__file__).parents[2]
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
@@ -215,7 +216,9 @@ def test_api_page_describes_every_public_name(book):
         for term in parsed(book / "book/api.html").select("dt.sig[id]")
         if term.find_next_sibling("dd").get_text().strip()
     }
-    public = {name for module in modules for name in getattr(module, "__all__", [])}
+    listed = re.findall(r"automodule:: (\S+)", (ROOT / "book/api.md").read_text("utf-8"))
+    modules = [m for m in modules if hasattr(m, "__all__") or m.__name__ in listed]
+    public = {name for module in modules for name in public_names(module)}
     missing = sorted(public - {name.rpartition(".")[2] for name in described})
     assert missing == []
     assert "strucpal_lite.ActiveLearner.teach" in described

@@ -5,6 +5,8 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+from tests.public import public_names
+
 ROOT = Path(__file__).parents[2]
 MODULES = re.findall(r"automodule:: (\S+)", (ROOT / "book/api.md").read_text("utf-8"))
 
@@ -22,7 +24,7 @@ def undocumented(code):
             first, _, rest = ast.unparse(node).partition(".")
             if (name := f"{imported.get(first)}.{rest}").rpartition(".")[0] in MODULES:
                 used.add(name)
-    public = {f"{module}.{name}" for module in MODULES for name in import_module(module).__all__}
+    public = {f"{m}.{name}" for m in MODULES for name in public_names(import_module(m))}
     return {name for name in used - public - set(MODULES) if name.startswith("strucpal_lite")}
 
 

@@ -4,7 +4,7 @@ import runpy
 import tarfile
 from pathlib import Path
 
-from strucpal_lite.data.reactions import load_reactions
+from strucpal_lite.data import load_reactions
 
 SCRIPT = Path(__file__).with_name("extract_reactions.py")
 

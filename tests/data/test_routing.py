@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from strucpal_lite.data import DatasetUnavailable, load_routing, read_banking77, routing
+from strucpal_lite.data import DatasetUnavailable, extracts, load_routing, read_banking77
 
 SCRIPT = Path(__file__).parents[2] / "benchmarks" / "accuracy" / "routing.py"
 
@@ -57,8 +57,8 @@ def test_the_file_has_the_scripts_settings(script):
 
 
 def test_another_format_is_refused(tmp_path, monkeypatch):
-    np.savez(tmp_path / "later.npz", about=json.dumps({"format_version": 2}))
-    monkeypatch.setattr(routing, "STORED", tmp_path / "later.npz")
+    np.savez(tmp_path / "routing.npz", about=json.dumps({"format_version": 2}))
+    monkeypatch.setattr(extracts, "FOLDER", tmp_path)
     with pytest.raises(ValueError, match="not of format 1"):
         load_routing()
 

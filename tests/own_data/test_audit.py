@@ -101,7 +101,7 @@ EDITS = {
 
 def audited(frame):
     table = read_table(frame, "y", classes=["a", "b"])
-    return set(frame.index[Learning.on(table, False).audit(table.target).rows])
+    return set(frame.index[Learning.on(table).audit(table.target).rows])
 
 
 @pytest.mark.parametrize("kind", ["named", "measured", "answers", "one-hot"])

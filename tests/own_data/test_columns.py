@@ -309,7 +309,7 @@ def test_tables_beyond_the_limits(tmp_path, monkeypatch, n_rows, n_columns, mess
 
 def test_the_limit_on_classes(save):
     assert len(labeled(save, [f"c{i}" for i in range(100)]).target.classes) == 100
-    with pytest.raises(ValueError, match="The limit is 100 classes, and 'y' has 101"):
+    with pytest.raises(ValueError, match="The limit is 100 classes for 'y'"):
         labeled(save, [f"c{i}" for i in range(101)])
 
 

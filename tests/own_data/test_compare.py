@@ -112,6 +112,12 @@ def test_it_asks_in_batches_and_scores_between_them(budget, batch, every, monkey
     assert stopped.value.args == (batch, every)
 
 
+def test_a_long_table_has_a_limit_on_its_budget():
+    frame = pd.DataFrame({"x": np.arange(2000) ** 0.5, "y": [0, 1] * 1000})
+    with pytest.raises(ValueError, match="from 1 to 1000, not 1001"):
+        compare(frame, "y", budget=1001)
+
+
 def test_it_helps_where_small_clusters_hide_from_random_sampling():
     y = np.repeat(np.arange(6), [100, 20, 20, 20, 20, 20])
     X = np.random.default_rng(0).normal(size=(200, 6)) + 15 * np.eye(6)[y]
@@ -133,7 +139,7 @@ def test_it_promises_nothing_on_noise():
 def test_a_class_of_one_row_is_left_out_with_a_note(rows, save, capsys):
     clean = compare(save(rows), "grade", seeds=1, budget=2)
     found = compare(save([*rows, [131, 900.0, 0.5, "Süd", "fine"]]), "grade", seeds=1, budget=2)
-    assert "'fine' has only 1 row (row 32), too few" in capsys.readouterr().err
+    assert "Left out the class 'fine' (row 32), too few" in capsys.readouterr().err
     pd.testing.assert_frame_equal(found.results.curves, clean.results.curves)
 
 
@@ -173,13 +179,12 @@ def test_the_report_offers_no_budget_beyond_the_table(save, strucpal, tmp_path):
     [
         (None, ["--target", "mark"], "the columns are 'id', 'weight', 'temp', 'region', 'grade'"),
         (None, ["--target", "weight"], "'weight' looks continuous"),
-        (["a"] * 30, [], "a single class, 'a'"),
-        ([None] * 30, [], "is empty: to start labeling, use suggest"),
-        (["a"] * 28 + ["b"] * 2, [], "'b' has only 2 rows (rows 30, 31), too few to split"),
-        (None, ["--budget", 23], "--budget can be at most 22"),
-        (None, ["--budget", 1001], "The limit is 1,000 labels"),
+        (["a"] * 30, [], "two classes of 5 rows, and 'grade' has 'a' (30): check"),
+        ([None] * 30, [], "'grade' has none: use suggest"),
+        (["a"] * 28 + ["b"] * 2, [], "has 'a' (28), 'b' (2): check the spelling"),
+        (None, ["--budget", 23], "--budget, with 30 rows, must be a whole number from 1 to 22"),
         (None, ["--seeds", 0], "--seeds must be"),
-        (None, ["--seeds", 101], "The limit is 100 repeats"),
+        (None, ["--seeds", 101], "--seeds must be a whole number from 1 to 100"),
         (None, ["--jobs", 0], "jobs must be"),
     ],
 )

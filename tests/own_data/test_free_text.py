@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from strucpal_lite.own_data import labeling_widget, predict, suggest
-from strucpal_lite.own_data.tables import free_text
+from strucpal_lite.own_data.tables import columns
 from strucpal_lite.own_data.tables.table import read_table
 
 TOPICS = {
@@ -52,7 +52,7 @@ def test_short_sparse_and_unspaced_texts_are_learned_from(messages, form):
         ],
     }[form]
     table = messages.assign(text=texts, x=rng.normal(size=60), topic=messages["topic"][:14])
-    assert "free text in 'text' counts as many columns" in read_table(table, "topic").summary()
+    assert "name it after --ignore" in read_table(table, "topic").notes["text"]
     right = predict(table, "topic")["topic_filled"].to_numpy() == messages["topic"]
     assert right[14:24].mean() >= 0.9
 
@@ -68,7 +68,7 @@ def test_the_sentence_encoder_reads_each_text_once(messages, monkeypatch):
         assert len(set(texts)) == len(texts)
         return np.array([[len(text), text.count("e")] for text in texts], float)
 
-    monkeypatch.setattr(free_text, "embed_texts", embed_texts)
+    monkeypatch.setattr(columns, "embed_texts", embed_texts)
     twice = pd.concat([messages, messages])
     X = read_table(twice, "topic", text_model="sentence").X
     assert X[:, 0].tolist() == twice["text"].str.len().tolist()

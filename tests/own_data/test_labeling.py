@@ -347,7 +347,7 @@ def test_labels_for_other_data_are_refused(widget, path, other):
         (lambda text: text.replace('"row": 1', '"row": 6'), "answer 2 is for row 6, but"),
         (lambda text: text.replace('"row": 1', '"row": 0'), "answer 2 is for row 0, as an earlier"),
         (lambda text: text.replace('"row": 1', '"line": 1'), 'answer 2 needs a "row"'),
-        (lambda text: text.replace('version": 2', 'version": "1"'), "a whole number, not '1'"),
+        (lambda text: text.replace('version": 2', 'version": "1"'), 'look at its "format_version"'),
         (lambda text: text.replace('version": 2', 'version": 3'), "format version 3"),
         (lambda text: text.replace('"b"', '"c"'), "the label 'c': add it to classes"),
     ],

@@ -199,11 +199,32 @@ def test_totals_and_a_surveys_header_come_back_as_they_were(save, tmp_path):
     assert [row[:4] for row in records(tmp_path / "out.csv")] == records(tmp_path / "table.csv")
 
 
-def test_a_control_character_survives_a_workbook(partly, save, tmp_path, capsys):
-    partly[9][0] = "a\vb"
+@pytest.mark.parametrize("cell", ["a\vb", "_x0041_", "<r>a</r>", "{=1+1}", "https://example.org"])
+def test_any_text_survives_a_workbook(partly, save, tmp_path, cell):
+    partly[9][0] = cell
     predict(save(partly), "grade", out=tmp_path / "out.xlsx")
-    assert "control characters in 1 cell" in capsys.readouterr().err
-    assert predict(tmp_path / "out.xlsx", "grade").loc[10, "id"] == "a\vb"
+    assert predict(tmp_path / "out.xlsx", "grade").loc[10, "id"] == cell
+
+
+def test_a_cell_that_a_workbook_would_cut_short_is_refused(partly, save, tmp_path):
+    partly[9][0] = "a" * 32_768
+    with pytest.raises(ValueError, match="Row 10 has a cell too long"):
+        predict(save(partly), "grade", out=tmp_path / "out.xlsx")
+    assert not (tmp_path / "out.xlsx").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "out", "separator"),
+    [
+        ("table.csv", {}, "out.tsv", "\t"),
+        ("table.tsv", {"delimiter": "\t"}, "out.csv", ","),
+        ("table.tsv", {"delimiter": "\t", "decimal": ","}, "out.csv", ";"),
+        ("table.csv", {"delimiter": "\t"}, "out.csv", "\t"),
+    ],
+)
+def test_another_ending_gets_its_separator(partly, save, tmp_path, name, saved, out, separator):
+    predict(save(partly, name, **saved), "grade", out=tmp_path / out)
+    assert records(tmp_path / out, delimiter=separator)[0] == [*partly[0], *ADDED]
 
 
 @pytest.mark.parametrize("name", ["table.csv", "table.xlsx"])
@@ -238,7 +259,7 @@ def test_the_scale_of_the_numbers_plays_no_part(scale):
         ("table.csv", {}, "would overwrite your table"),
         ("out.pdf", {}, "must name a .csv, .tsv or .xlsx file"),
         ("no/out.csv", {}, "There is no folder"),
-        ("out.csv", {"poor": "", "médiocre": ""}, "first label rows of two or more classes"),
+        ("out.csv", {"poor": "", "médiocre": ""}, "first label rows of two classes"),
     ],
 )
 def test_a_refusal_is_one_line_and_writes_nothing(partly, save, strucpal, out, change, message):

@@ -180,7 +180,7 @@ def test_a_survey_question_that_spans_columns(save, name, names, second):
     body = [[20 + i % 7, *ticks[i], "ab"[i % 2]] for i in range(30)]
     table = read_table(save([["age", *names, "y"], *second, *body], name), "y")
     assert table.X.shape == (30, 4) and table.target.classes == ["a", "b"]
-    assert "no name of their own" in table.summary()
+    assert re.search(r"\n  (Which\?|\(unnamed\)) \(2\) +text", table.summary())
 
 
 def test_joined_files_and_rows_that_stop_early(rows, save):

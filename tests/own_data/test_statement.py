@@ -6,8 +6,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from strucpal_lite.experiment.statistics import labels_saved
 from strucpal_lite.own_data import Comparison
-from strucpal_lite.own_data.comparison.savings import labels_saved
 
 LABELS = np.arange(0, 61, 2)
 

@@ -169,7 +169,7 @@ def test_the_users_own_column_called_row_is_kept_apart(partly, save, strucpal):
     ("options", "message"),
     [
         (["-n", 0], "n must be"),
-        (["-n", 1001], "The limit is 1,000 suggestions"),
+        (["-n", 1001], "n must be a whole number from 1 to 1000"),
         (["--random-state", -1], "the seed must be"),
         (["--target", "mark"], "the columns are 'id', 'weight', 'temp', 'region', 'grade'"),
         (["--target", "weight"], "looks continuous"),

@@ -48,7 +48,7 @@ def label(learner, y, n):
 
 
 def test_no_strategy_escapes_this_contract(blobs):
-    classes = {name for name in st.__all__ if isinstance(getattr(st, name), type)}
+    classes = {name for name in dir(st) if isinstance(getattr(st, name), type)}
     assert {type(build(blobs[0])).__name__ for build in BUILDERS.values()} >= classes
 
 

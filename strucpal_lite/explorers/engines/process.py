@@ -4,7 +4,8 @@ import numpy as np
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 
-from strucpal_lite.explorers.controls import Slider, check_range
+from strucpal_lite.checks import check_range
+from strucpal_lite.explorers.controls import Slider
 from strucpal_lite.explorers.engines import Engine, Frame, State
 
 GRID, HEIGHT, MAX_POINTS = np.linspace(0, 10, 201), 3, 30

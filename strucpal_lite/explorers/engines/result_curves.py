@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from strucpal_lite.checks import Floats
-from strucpal_lite.experiment import Results, paired_difference
+from strucpal_lite.experiment import Results
+from strucpal_lite.experiment.statistics import along_curve
 from strucpal_lite.explorers.controls import Choice, Several, Stops
 from strucpal_lite.explorers.engines import Engine, Frame, State
 from strucpal_lite.paper import TABLES, published_accuracy
@@ -85,8 +86,7 @@ def summarise(scores: Floats) -> dict[str, Any]:
 
     `half_width` is that of the 95% interval. Single precision halves the size of the page.
     """
-    estimates = [paired_difference(runs, 0 * runs) for runs in np.moveaxis(scores, -1, 0)]
-    mean, _, high, _ = np.transpose(estimates)
+    mean, _, high = along_curve(scores)
     std = scores.std(axis=(1, 2)).mean(axis=0)
     summary = {"mean": mean, "std": std, "half_width": high - mean}
     return {name: np.float32(values) for name, values in summary.items()}

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from strucpal_lite.checks import Ints, check_strategy
+from strucpal_lite.checks import Ints, check_range, check_strategy
 from strucpal_lite.classifiers import ParzenWindowClassifier
 from strucpal_lite.experiment import protocol
 from strucpal_lite.experiment.evaluation import predictions
-from strucpal_lite.explorers.controls import Slider, check_range
+from strucpal_lite.explorers.controls import Slider
 from strucpal_lite.explorers.engines import Engine, Frame, State
 from strucpal_lite.explorers.engines.scene import Scene
 from strucpal_lite.kernels import Kernel

@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.mixture import GaussianMixture
 
-from strucpal_lite.checks import Floats, as_points
+from strucpal_lite.checks import Floats, as_points, check_range
 from strucpal_lite.data import load_dataset
-from strucpal_lite.explorers.controls import Choice, Slider, check_range
+from strucpal_lite.explorers.controls import Choice, Slider
 from strucpal_lite.kernels import GMMKernel, Kernel, RBFKernel, RWMKernel, median_gamma
 from strucpal_lite.mixture import Mixture, fit_mixture
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from strucpal_lite.checks import Floats
-from strucpal_lite.explorers.controls import Several, check_range
+from strucpal_lite.checks import Floats, check_range
+from strucpal_lite.explorers.controls import Several
 from strucpal_lite.explorers.engines import Engine, Frame, State
 from strucpal_lite.explorers.engines.scene import Scene
 

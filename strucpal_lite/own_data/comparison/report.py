@@ -3,52 +3,60 @@
 import io
 import re
 import shlex
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import matplotlib
-import numpy as np
 from jinja2 import Template
 from matplotlib.figure import Figure
 
-from ...experiment import paired_difference
+from ...experiment.statistics import along_curve
+from ...files import write_atomically
 from ..tables.table import FILE_OPTIONS, Table
 from ..tables.target import UNLABELED
-from .figure import draw
-from .statement import Comparison, beats_guessing, statement
+from .statement import Comparison
+
+REPORT = "report.html"
 
 
-def next_step(
-    comparison: Comparison,
-    table: Table,
-    file: str | None,
-    out: object,
-    largest_budget: int,
-    options: dict[str, Any],
-) -> tuple[str, str]:
-    """What to do next, and the command for it, with the `options` that the table was read with."""
-    budget = int(comparison.results.labels[-1])
-    if not beats_guessing(comparison) and budget < largest_budget:
-        budget = min(3 * budget, largest_budget)
-        options = options | {"budget": budget, "out": f"{Path(str(out))}-{budget}"}
+def write_report(comparison: Comparison, table: Table, out: Path, most: int) -> None:
+    """`most` is the largest budget that the table allows."""
+    active, random = comparison.scores("recommended"), comparison.scores("random")
+    means = active.mean(axis=(0, 1)), random.mean(axis=(0, 1))
+    template = Template(Path(__file__).with_name(REPORT).read_text("utf-8"), autoescape=True)
+    page = template.render(
+        comparison.results.settings["protocol"],
+        table=table,
+        statement=repr(comparison).splitlines(),
+        step=_next_step(comparison, table, out, most),
+        metric=comparison.metric.replace("_", " "),
+        figure=_svg(comparison),
+        scores=zip(comparison.results.labels, *means, *along_curve(active - random), strict=True),
+    )
+    write_atomically(out / REPORT, page.encode(errors="replace"))
+
+
+def _next_step(comparison: Comparison, table: Table, out: Path, most: int) -> tuple[str, str]:
+    """What to do next, and the command for it, with the options that the table was read with."""
+    budget, options = int(comparison.results.labels[-1]), table.options.given()
+    if not comparison.beats_guessing and budget < most:
+        budget = min(3 * budget, most)
         words, job = "See whether more labels get further.", "compare"
-    elif comparison.verdict == "hurt":
-        options = options | {"audit": True, "classes": table.target.classes}
-        words, job = "Draw the rows to label at random.", "suggest"
+        options |= {"budget": budget, "out": f"{out}-{budget}"}
     else:
-        options = options | {"classes": table.target.classes}
         words, job = "Ask which rows to label first.", "suggest"
-    if file is None or (job == "suggest" and UNLABELED not in table.target.y):
+        options["classes"] = table.target.classes
+        if comparison.verdict == "hurt":
+            words, options["audit"] = "Draw the rows to label at random.", True
+    command = ["strucpal", job, str(table.path)]
+    if table.path is None or (job == "suggest" and UNLABELED not in table.target.y):
         what = "your table" if job == "compare" else "the table that is still to be labeled"
-        file, words = "new.csv", f"{words} Save {what} as new.csv, and run:"
+        command[-1], words = "new.csv", f"{words} Save {what} as new.csv, and run:"
         options = {name: value for name, value in options.items() if name not in FILE_OPTIONS}
-    command = ["strucpal", job, file]
     for name, value in {"target": table.target.name, **options}.items():
         flag = table.options.flag(name)
         if isinstance(value, list | tuple):
             command += [flag, *map(_as_item, value)]
-        elif value is not False:
+        else:
             command += [flag] if value is True else [flag, str(value)]
     return words, shlex.join(command)
 
@@ -59,34 +67,11 @@ def _as_item(value: object) -> str:
     return '"{}"'.format(text.replace('"', '""')) if re.search('[,"\n]|^-', text) else text
 
 
-def as_html(comparison: Comparison, table: Table, step: tuple[str, str]) -> str:
-    page = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    return Template(page, autoescape=True).render(
-        comparison.results.settings["protocol"],
-        table=table,
-        statement=statement(comparison),
-        step=step,
-        metric=comparison.metric.replace("_", " "),
-        figure=_svg(comparison),
-        scores=_scores(comparison),
-    )
-
-
-def _scores(comparison: Comparison) -> Iterable[tuple[str, ...]]:
-    active, random = comparison.scores("recommended"), comparison.scores("random")
-    labels = comparison.results.labels
-    for i in np.unique(np.linspace(0, len(labels) - 1, 7).round().astype(int))[1:]:
-        lead, low, high, _ = 100 * np.array(paired_difference(active[..., i], random[..., i]))
-        means = (f"{runs[..., i].mean():.1%}" for runs in (active, random))
-        yield str(labels[i]), *means, f"{lead:+.1f} ({low:+.1f} to {high:+.1f})"
-
-
 def _svg(comparison: Comparison) -> str:
     text = io.StringIO()
     # Text stays text, so that the page can colour it. The salt makes the file reproducible.
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "report"}):
         no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        # Without pyplot, so that no window opens.
-        figure = draw(comparison.scores, comparison.results.labels, comparison.metric, Figure)
+        figure = comparison.plot(Figure())  # not pyplot's, so that no window opens
         figure.savefig(text, format="svg", transparent=True, metadata=no_metadata)
     return text.getvalue()[text.getvalue().index("<svg") :]

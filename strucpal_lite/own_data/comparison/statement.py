@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-import numpy as np
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
 
 from ...checks import Floats
 from ...experiment import Estimate, Results, area_under_curve, paired_difference
+from ...experiment.statistics import Saving, along_curve, labels_saved
+from ...plots import draw_lead
 from ..tables.wording import counted
-from .savings import Saving, labels_saved
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 DATASET, CONSUMER = "table", "default"
 HEADLINES = {
@@ -52,17 +50,18 @@ class Comparison:
         return self.results.scores(DATASET, f"{strategy} + {CONSUMER}", self.metric)
 
     @cached_property
+    def _curves(self) -> tuple[Floats, Floats]:
+        return self.scores("recommended"), self.scores("random")
+
+    @cached_property
     def difference(self) -> Estimate:
         """The lead over random sampling, averaged along the curve, with its 95% interval."""
-        return paired_difference(
-            area_under_curve(self.scores("recommended"), self.results.labels),
-            area_under_curve(self.scores("random"), self.results.labels),
-        )
+        return paired_difference(*area_under_curve(self._curves, self.results.labels))
 
     @cached_property
     def labels_saved(self) -> Saving:
         """How many labels earlier the final score of random sampling is reached."""
-        return labels_saved(self.scores("recommended"), self.scores("random"), self.results.labels)
+        return labels_saved(*self._curves, self.results.labels)
 
     @property
     def verdict(self) -> str:
@@ -71,51 +70,40 @@ class Comparison:
             return "helped"
         return "hurt" if self.difference.high < 0 else "no clear difference"
 
-    def plot(self) -> "Figure":
+    @property
+    def beats_guessing(self) -> bool:
+        """Whether either curve ends clearly above `guessing`."""
+        return any(along_curve(runs - self.guessing)[1, -1] > 0 for runs in self._curves)
+
+    def plot(self, figure: Figure | None = None) -> Figure:
         """Draw both learning curves, and the paired difference below them."""
-        import matplotlib.pyplot as plt  # slow to import
-
-        from .figure import draw
-
-        return draw(self.scores, self.results.labels, self.metric, plt.figure)
+        measure = self.metric.replace("_", " ")
+        return draw_lead(figure or plt.figure(), *self._curves, self.results.labels, measure)
 
     def __repr__(self) -> str:
-        return "\n".join(statement(self))
+        """The advice, any reason to distrust the rest, the verdict, its evidence, the saving."""
+        lead, budget = self.difference, int(self.results.labels[-1])
+        metric = self.metric.replace("_", " ")
+        lines = [ADVICE[self.verdict], *self.leaks]
+        if self.leaks:
+            lines[0] = "Check your columns before you trust this comparison."
+        if not self.beats_guessing:
+            remedy = "a larger budget" + (" or balanced accuracy" if metric == "accuracy" else "")
+            lines[:1] = [
+                "Do not start yet: the classifier was no better than naming the largest class.",
+                f"With {counted(budget, 'label')}, neither way of choosing them clearly beat that "
+                f"guess, which scores {self.guessing:.1%}. Try {remedy}, or more telling columns.",
+            ]
+        evidence = (
+            f"Averaged over the first {budget} labels, the {metric} of active learning was "
+            f"{100 * abs(lead.mean):.1f} points {'below' if lead.mean < 0 else 'above'} that of "
+            f"random sampling (95% interval: {100 * lead.low:+.1f} to {100 * lead.high:+.1f})."
+        )
+        return "\n".join([*lines, HEADLINES[self.verdict], evidence, _savings(self, budget)])
 
     def _repr_markdown_(self) -> str:
         headline, *evidence = repr(self).splitlines()
         return "\n>\n".join(f"> {line}" for line in [f"**{headline}**", *evidence])
-
-
-def statement(comparison: Comparison) -> list[str]:
-    """The advice, any reason to distrust the rest, the verdict, its evidence, the labels saved."""
-    lead, budget = comparison.difference, int(comparison.results.labels[-1])
-    metric = comparison.metric.replace("_", " ")
-    advice = [ADVICE[comparison.verdict], *comparison.leaks]
-    if comparison.leaks:
-        advice[0] = "Check your columns before you trust this comparison."
-    if not beats_guessing(comparison):
-        remedy = "a larger budget" + (" or balanced accuracy" if metric == "accuracy" else "")
-        advice[:1] = [
-            "Do not start yet: the classifier was no better than naming the largest class.",
-            f"With {counted(budget, 'label')}, neither way of choosing them clearly beat that "
-            f"guess, which scores {comparison.guessing:.1%}. Try {remedy}, or more telling "
-            "columns.",
-        ]
-    return [
-        *advice,
-        HEADLINES[comparison.verdict],
-        f"Averaged over the first {budget} labels, the {metric} of active learning was "
-        f"{100 * abs(lead.mean):.1f} points {'below' if lead.mean < 0 else 'above'} that of random "
-        f"sampling (95% interval: {100 * lead.low:+.1f} to {100 * lead.high:+.1f}).",
-        _savings(comparison, budget),
-    ]
-
-
-def beats_guessing(comparison: Comparison) -> bool:
-    finals = [comparison.scores(strategy)[..., -1] for strategy in ("recommended", "random")]
-    guess = np.full_like(finals[0], comparison.guessing)
-    return any(paired_difference(final, guess).low > 0 for final in finals)
 
 
 def _savings(comparison: Comparison, budget: int) -> str:

@@ -11,24 +11,15 @@ from .identity import Identity, id_key
 
 FORMAT_VERSION = 2
 LOCK_SECONDS = 5
-FIELDS = {"answers": list, "id_column": str, "column_hashes": list, "undone": list}
+FIELDS: dict[str, Any] = {"format_version": int, "answers": list, "id_column": str | None}
+FIELDS |= {"column_hashes": list | None, "undone": list | None}
 
 Answers = dict[int, Any]  # row to label, in the order given; None for a skipped row
 Json = dict[str, Any]
 
 
 class LabelFile:
-    """The answers for one table. Whatever else the file holds stays in it.
-
-    Attributes
-    ----------
-    id_column : str or None
-        The one that was asked for, or else the file's own.
-    auditing : bool
-        Whether an audit was going on when the file was last used.
-    absent : int
-        How many answers are for ids that the table lacks.
-    """
+    """The `answers` for one table. Whatever else the file holds stays in it."""
 
     def __init__(
         self, path: Path, table: Identity, classes: list[Any], id_column: str | None
@@ -36,53 +27,44 @@ class LabelFile:
         if not path.parent.is_dir():
             raise FileNotFoundError(f"There is no folder {path.parent} to keep the labels in.")
         self.path = path.resolve()  # the notebook may change its directory later
-        self._table, self._classes, self.absent = table, classes, 0
-        stored_id = self._load().get("id_column")
-        self.id_column = stored_id if id_column is None else str(id_column)
-        self._ids = {
-            name: table.ids(name) for name in {stored_id, self.id_column} if name is not None
-        }
-        if self.path.exists() and stored_id != self.id_column:
-            self.replace(self.read(), self.read())  # now, before the table can change
+        self._table, self._classes = table, classes
+        self._read()
+        self.id_column = self._stored.get("id_column") if id_column is None else str(id_column)
+        if self.id_column is not None:
+            table.ids(self.id_column)  # refuses one that is unfit
+        if self.path.exists() and self._stored.get("id_column") != self.id_column:
+            self.save(self.answers)  # now, before the table can change
 
-    def read(self) -> Answers:
-        entries = self._entries(stored := self._load())
-        self.auditing = stored.get("auditing") is True
-        return {row: entry["label"] for row, entry in entries.items() if isinstance(row, int)}
+    def takes(self, row: int, label: Any) -> bool:
+        """A table's label must neither replace an answer, nor bring back one that was undone."""
+        return self.answers.get(row) is None and self._entry(row, label) not in self._undone
 
-    def not_undone(self, answers: Answers) -> Answers:
-        """A table that the labels were copied into must not bring back those taken back since."""
-        undone = self._load().get("undone") or []
-        return {row: x for row, x in answers.items() if self._entry(row, x) not in undone}
-
-    def replace(self, old: Answers, new: Answers, **facts: Any) -> bool:
-        """Write `new` and return True, unless another widget has changed the file from `old`."""
+    def save(self, new: Answers, **facts: Any) -> bool:
+        """Write `new` and return True; or catch up with what another widget has written."""
         with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=LOCK_SECONDS):
-            if self.path.exists() and self.read() != old:
+            old = self.answers
+            if self.path.exists():
+                self._read()
+            if self.answers != old:
                 return False
-            stored = self._load()
-            entries = self._entries(stored)
-            answers = [entry for row, entry in entries.items() if not isinstance(row, int)]
+            answers = list(self.absent)
             for row, label in new.items():
-                others = {k: v for k, v in entries.get(row, {}).items() if k not in ("row", "id")}
-                answers.append(others | self._entry(row, label))
-            if undone := [
-                self._entry(*answer) for answer in old.items() if answer not in new.items()
-            ]:
-                facts["undone"] = (stored.get("undone") or []) + undone
+                kept = {k: v for k, v in self._rows.get(row, {}).items() if k not in ("row", "id")}
+                answers.append(kept | self._entry(row, label))
+            stored = self._stored | facts | {"format_version": FORMAT_VERSION, "answers": answers}
+            if undone := [self._entry(*pair) for pair in old.items() if pair not in new.items()]:
+                stored["undone"] = self._undone + undone
             # Those of the first day: a column added since may change again.
-            hashes = stored.get("column_hashes")
-            stored = {k: v for k, v in stored.items() if k not in ("data_sha256", "column_hashes")}
-            stored |= {"format_version": FORMAT_VERSION, "id_column": self.id_column}
-            stored |= facts | {"answers": answers}
+            hashes, _ = stored.pop("column_hashes", None), stored.pop("data_sha256", None)
+            stored["id_column"] = self.id_column
             if not self.id_column:
                 stored["column_hashes"] = hashes or self._table.lasting_hashes()
             write_atomically(self.path, f"{json.dumps(stored, indent=1)}\n".encode())
-        self.auditing = stored.get("auditing") is True
+            self._read()
         return True
 
     def _entry(self, row: int, label: Any) -> Json:
-        place = {"id": self._ids[self.id_column][row]} if self.id_column else {"row": row}
+        place = {"id": self._table.ids(self.id_column)[row]} if self.id_column else {"row": row}
         return {**place, "label": label}
 
     def _load(self) -> Json:
@@ -92,24 +74,17 @@ class LabelFile:
             stored = json.loads(self.path.read_bytes())
         except ValueError as error:
             self._refuse(f"is damaged, or is not a label file ({error})")
-        if not isinstance(stored, dict) or "format_version" not in stored:
-            self._refuse('is not a label file: it has no "format_version"')
-        version = stored["format_version"]
-        if type(version) is not int or version < 1:
-            self._refuse(f"is damaged: its format version must be a whole number, not {version!r}")
-        if version > FORMAT_VERSION:
-            self._refuse(f"has format version {version}: upgrade strucpal-lite to read it")
         for key, kind in FIELDS.items():
-            if not isinstance(stored.get(key), kind) and (stored.get(key) or key == "answers"):
-                self._refuse(f'is damaged: its "{key}" must be a {kind.__name__}')
+            if not isinstance(stored, dict) or not isinstance(stored.get(key), kind):
+                self._refuse(f'is damaged, or is not a label file: look at its "{key}"')
+            if (version := stored["format_version"]) > FORMAT_VERSION:  # its fields may be others
+                self._refuse(f"has format version {version}: upgrade strucpal-lite to read it")
         return stored
 
-    def _entries(self, stored: Json) -> dict[int | str, Json]:
-        """The stored answers by row, or by id where the table has no such row."""
-        column, n_rows = stored.get("id_column"), len(self._table.data)
-        if column:
-            ids = self._ids.get(column) or self._table.ids(column)
-            rows = {its_id: row for row, its_id in enumerate(ids)}
+    def _read(self) -> None:
+        stored, n_rows = self._load(), len(self._table.data)
+        if column := stored.get("id_column"):
+            rows = {its_id: row for row, its_id in enumerate(self._table.ids(column))}
         else:
             self._check_same_table(stored)
         entries: dict[int | str, Json] = {}
@@ -127,8 +102,10 @@ class LabelFile:
             if entry["label"] is not None and entry["label"] not in self._classes:
                 self._refuse(f"holds the label {entry['label']!r}: add it to classes")
             entries[row] = entry
-        self.absent = sum(isinstance(row, str) for row in entries)
-        return entries
+        self._stored, self._rows, self._undone = stored, entries, stored.get("undone") or []
+        self.answers = {row: entries[row]["label"] for row in entries if isinstance(row, int)}
+        self.absent = [entries[name] for name in entries if isinstance(name, str)]  # other rows'
+        self.auditing = stored.get("auditing") is True
 
     def _check_same_table(self, stored: Json) -> None:
         if "data_sha256" in stored:

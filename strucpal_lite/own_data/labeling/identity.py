@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 
 import numpy as np
@@ -25,13 +25,12 @@ class Identity:
 
     def __init__(self, data: Floats | pd.DataFrame, target: str) -> None:
         self.data, self._target = data, target
+        self.ids = cache(self._ids)
 
-    def ids(self, column: str) -> list[str]:
+    def _ids(self, column: str) -> list[str]:
         if not isinstance(self.data, pd.DataFrame):
             raise ValueError(f"The id column {quoted(column)} needs X to be a DataFrame.")
-        table = (
-            self.data.reset_index(allow_duplicates=True) if column not in self.data else self.data
-        )
+        table = self.data if column in self.data else self.data.reset_index(allow_duplicates=True)
         cells = table[find_column(column, list(map(str, table.columns)))]
         ids = pd.Series(map(id_key, as_texts(cells)))
         if len(faulty := ids[ids.duplicated() | (ids == "")]):
@@ -71,6 +70,5 @@ def _content(cells: pd.Series) -> bytes:
         return json.dumps(cells.tolist()).encode()
     # Seven digits, as a trip through CSV can change the last ones.
     fraction, exponent = np.frexp(values + 0.0)
-    return json.dumps(
-        np.ldexp(fraction.astype(np.float32).astype(float), exponent).tolist()
-    ).encode()
+    rounded = np.ldexp(fraction.astype(np.float32).astype(float), exponent)
+    return json.dumps(rounded.tolist()).encode()

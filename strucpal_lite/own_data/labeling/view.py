@@ -33,15 +33,10 @@ def picture(pixels: ArrayLike, row: int) -> dict[str, Any]:
 
 def fields(row: pd.DataFrame) -> dict[str, Any]:
     """The cells of a table of one row. Long texts come first, as they are there to be read."""
-    texts = [(name, _shown(value)) for name, value in row.astype(object).iloc[0].items()]
-    cells = [(name, text, len(text) > LONG) for name, text in texts]
+    values = row.astype(object).iloc[0]
+    texts = values.mask(values.isna(), "").map(lambda x: f"{x:.10g}" if isinstance(x, float) else x)
+    cells = [(name, text, len(str(text)) > LONG) for name, text in texts.items()]
     return {"fields": sorted(cells, key=lambda cell: not cell[2])}
-
-
-def _shown(value: Any) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def height(frame: pd.DataFrame) -> str:

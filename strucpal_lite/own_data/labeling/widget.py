@@ -1,8 +1,8 @@
 """A widget in which you are the one who gives the labels."""
 
-import os
 import warnings
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,23 +11,21 @@ import anywidget
 import numpy as np
 import pandas as pd
 import traitlets
-from IPython.display import HTML, display
 from numpy.typing import ArrayLike
 
 from ...checks import as_points
-from ...explorers.assets import source
+from ...explorers.widget import keep_for_reopening
 from ...learner import Strategy
 from ..audit import Lottery
 from ..learning import Learning, finds
-from ..predicting import joined, predictions, save
+from ..predicting import joined, predictions
 from ..tables import limits
-from ..tables.corrections import ADDED, respelled, with_corrections
 from ..tables.options import Keywords
 from ..tables.reading import Dialect
 from ..tables.table import Table, frame_cells, read_table
-from ..tables.target import UNLABELED, Target, folded
-from ..tables.wording import as_texts, counted, listed, loosely, quoted, rows_named
-from ..tables.writing import as_file
+from ..tables.target import UNLABELED, Target
+from ..tables.wording import as_texts, column_texts, counted, listed, loosely, quoted, rows_named
+from ..tables.writing import write_output
 from . import view
 from .file import Answers, LabelFile
 from .identity import Identity
@@ -52,18 +50,12 @@ class labeling_widget(anywidget.AnyWidget):
     id_column : str, optional
         A column that names each row, or the index by its name ("index" if it has none). Answers
         then survive any change to the other cells or rows.
-    find : a class, optional
-        Show the rows that are most likely to be of this class.
     image : function, optional
         From a row's position to its pixels, or to a Pillow image. By default its cells are shown.
     strategy : object with a method ``score(pool)``, optional
         It sees `X` unscaled. The default is that of `recommended`.
-    balanced : bool
-        Whether every class counts the same, however rare it is.
-    random_state : int
-        Seeds the learner.
-    **options
-        How to read a DataFrame, as in `suggest`.
+    find, random_state, **options
+        As in `suggest`.
     """
 
     _esm = view.SCRIPT
@@ -81,7 +73,6 @@ class labeling_widget(anywidget.AnyWidget):
         find: str | int | None = None,
         image: Callable[[int], ArrayLike] | None = None,
         strategy: Strategy | None = None,
-        balanced: bool = False,
         random_state: int = 0,
         **options: Any,
     ) -> None:
@@ -93,34 +84,32 @@ class labeling_widget(anywidget.AnyWidget):
             target = next((name for name in cells if loosely(name) == loosely(target)), target)
             self._file = LabelFile(Path(path), Identity(cells, target), self._classes, id_column)
             table = _read_frame(cells, target, self._file, self._classes, reading)
-            self._learning = Learning.on(table, balanced, random_state, strategy)
-            self._notes = table.warnings + table.leaks
+            self._learning = Learning.on(table, random_state, strategy)
+            self._notes = replace(table, target=self._target(target)).remarks
             for name, feature in table.features.items():
                 if feature.kind in ("unused", "typed", "mixed", "text"):
                     self._notes.append(f"{name}: {feature.note}")
-        elif reading.given().keys() - {"text_model", "decimal", "thousands"}:
+        elif reading.given().keys() - {"balanced", "text_model", "decimal", "thousands"}:
             raise ValueError("To name columns, pass X as a DataFrame.")
         else:
             points, self._notes = as_points(X).copy(), []
             self._file = LabelFile(Path(path), Identity(points, target), self._classes, id_column)
             self._frame = pd.DataFrame(points).add_prefix("column ")
-            settings = Lottery(self._frame, "."), reading, balanced, random_state, strategy
+            settings = Lottery(self._frame, "."), reading, random_state, strategy
             self._learning = Learning(points, np.ones(len(points), int), *settings)
             if len(points) == 0:
                 raise ValueError("X has no rows.")
-        self._name, self._answers = target, self._file.read()
+        self._name = target
         self._corrections: list[Answers] = []  # the answers as they were before each
         self._height = view.height(self._frame) if image is None else "16em"
-        self.row: int | None = None
         self._item: dict[str, Any] = {}
-        self._progress = ""
         self._ask()
         self.on_msg(lambda widget, click, buffers: self._clicked(click))
 
     @property
     def column(self) -> pd.Series:
         """The labels so far under the DataFrame's own index: ``df["label"] = widget.column``."""
-        labels = [self._answers.get(row) for row in range(len(self._frame))]
+        labels = [self._file.answers.get(row) for row in range(len(self._frame))]
         whole = all(type(label) is int for label in self._classes)
         return pd.Series(labels, self._frame.index, "Int64" if whole else None, self._name)
 
@@ -142,7 +131,7 @@ class labeling_widget(anywidget.AnyWidget):
 
     def audit(self, on: bool = True) -> None:
         """Show rows drawn at random, from which `predict` learns its accuracy; or stop that."""
-        self._change(self._answers, auditing=bool(on))
+        self._change(self._file.answers, auditing=bool(on))
 
     def answer(self, label: str | int) -> None:
         """Give the row on show this label."""
@@ -154,34 +143,35 @@ class labeling_widget(anywidget.AnyWidget):
 
     def correct(self, row: int, label: str | int | None) -> None:
         """Change the answer for the row at this position, and no other. None skips the row."""
-        if row not in self._answers:
+        if row not in self._file.answers:
             raise ValueError(f"Row {row!r} has no answer to correct.")
         self._record(int(row), None if label is None else self._known(label))
 
     def undo(self) -> None:
         """Take back the latest label, skip or correction."""
-        if not self._answers:
+        if not self._file.answers:
             raise ValueError("There is no answer to undo.")
-        if self._corrections and len(self._corrections[-1]) == len(self._answers):
+        if self._corrections and len(self._corrections[-1]) == len(self._file.answers):
             self._change(self._corrections[-1])
             self._corrections.pop()
         else:
-            self._change(dict(list(self._answers.items())[:-1]))
+            self._change(dict(list(self._file.answers.items())[:-1]))
 
     def _given(self) -> Answers:
-        return {row: label for row, label in self._answers.items() if label is not None}
+        return {row: label for row, label in self._file.answers.items() if label is not None}
 
-    def _target(self) -> Target:
+    def _target(self, name: str = "") -> Target:
         y = np.full(len(self._frame), UNLABELED)
         for row, label in self._given().items():
             y[row] = self._classes.index(label)
-        skipped = np.isin(np.arange(len(y)), list(self._answers)) & (y == UNLABELED)
-        return Target(self._name, as_texts(self._classes), y, [], skipped)
+        skipped = np.isin(np.arange(len(y)), list(self._file.answers)) & (y == UNLABELED)
+        return Target(name, as_texts(self._classes), y, [], skipped)
 
     def _predicted(self, name: str) -> tuple[pd.DataFrame, str]:
-        target = self._target()._replace(name=name)
+        target = self._target(name)
         added, words = predictions(self._learning, target, self._classes, "after pressing Audit")
-        return joined(self._frame.assign(**{self._name: self.column.array}), added), words
+        frame = self._frame.assign(**{self._name: self.column.array})
+        return joined(frame, added.set_axis(frame.index)), words
 
     def _known(self, label: Any) -> Any:
         if label not in self._classes:
@@ -191,19 +181,17 @@ class labeling_widget(anywidget.AnyWidget):
     def _record(self, row: int | None, label: Any) -> None:
         if row is None:
             raise ValueError("There is no row to answer for.")
-        before = self._answers
+        before = self._file.answers
         self._change({**before, row: label})
         if row in before:
             self._corrections.append(before)
             self._show(corrected=row)
 
     def _change(self, answers: Answers, **facts: Any) -> None:
-        saved = self._file.replace(self._answers, answers, **facts)  # before the screen shows it
-        if not saved:
-            answers, self._corrections = self._file.read(), []
-        self._answers = answers
+        saved = self._file.save(answers, **facts)  # before the screen shows it
         self._ask()
         if not saved:
+            self._corrections = []
             raise ValueError(
                 "Another widget has changed the label file, so that step was not saved. "
                 "This one has now caught up."
@@ -211,8 +199,8 @@ class labeling_widget(anywidget.AnyWidget):
 
     def _ask(self, row: int | None = None) -> None:
         """Show this row, or else the learner's choice."""
-        self.row = None  # stays so if the user's strategy or image function fails
-        if len(self._answers) == len(self._frame):
+        self.row: int | None = None  # stays so if the user's strategy or image function fails
+        if len(self._file.answers) == len(self._frame):
             self._progress = "" if self._find is None else self._search()
         elif row is None:
             row = self._draw() if self._file.auditing else self._query()
@@ -255,8 +243,7 @@ class labeling_widget(anywidget.AnyWidget):
                 out = self._file.path.with_name(f"{self._file.path.stem}-predicted.csv")
                 table, words = self._predicted(self._name)
                 dialect = Dialect(decimal=self._learning.options.decimal or ".")
-                content, notes = as_file(table, out, dialect, same_kind=False)
-                save(content, out, len(self._given()))
+                notes = write_output(table, out, dialect)
                 self._show(news=" ".join([f"The predictions are in {out.name}.", words, *notes]))
             elif click["action"] == "audit":
                 self.audit(not self._file.auditing)
@@ -277,7 +264,6 @@ class labeling_widget(anywidget.AnyWidget):
             height=self._height,
             names=self._frame.index,
             choices=view.choices(self._classes),
-            answers=self._answers,
             file=self._file,
             notes=[self._progress, *self._notes],
         )
@@ -285,9 +271,7 @@ class labeling_widget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         still = f"<style>{view.STYLE}</style>{self._html(live=False)}"
-        if "JPY_SESSION_NAME" in os.environ:  # JupyterLab saves a widget's output, not its state
-            later = "<p>Any later answers are in the label file.</p>"
-            display(HTML(source("reopened.html").replace("<img />", still + later)))
+        keep_for_reopening(f"{still}<p>Any later answers are in the label file.</p>")
         return data | {"text/plain": "<labeling widget>", "text/html": still}, metadata
 
 
@@ -303,16 +287,12 @@ def _checked_classes(classes: Iterable[Any]) -> list[Any]:
 def _read_frame(
     cells: pd.DataFrame, name: str, file: LabelFile, classes: list[Any], options: Keywords
 ) -> Table:
-    """Read the table with the file's answers as its target. Take its own labels into the file."""
-    cells = cells.set_axis(respelled(list(cells), name), axis=1)
+    """Read the table, and take its own labels into the file."""
     ids = [column for column in cells if loosely(column) == loosely(file.id_column or "")]
     ignored = [column for column in [*options.ignore, *ids] if column != name]
     given: dict[str, Any] = options.given() | {"classes": classes, "ignore": ignored}
-    answers, (own, _) = file.read(), with_corrections(cells, name, Keywords(**given))
-    texts, rows = own.to_numpy(copy=True), [row for row in answers if answers[row] is not None]
-    texts[rows] = as_texts(answers[row] for row in rows)
-    emptied = {column: "" for column in cells if column == name + ADDED[0]}  # now in `texts`
-    table = read_table(cells.assign(**emptied, **{name: texts}), name, True, Keywords, **given)
+    cells = cells.assign(**{name: column_texts(cells, name)})
+    table = read_table(cells, name, True, Keywords, list(file.answers), **given)
     target = table.target
     known = {target.number(label): label for label in classes}
     if unknown := [label for c, label in enumerate(target.classes) if c not in known]:
@@ -320,16 +300,14 @@ def _read_frame(
             f"Column {quoted(name)} holds {listed(unknown)}: add that to classes, or name another "
             "column for the labels with target=."
         )
-    unlabeled = np.setdiff1d(np.flatnonzero(target.answered), rows).tolist()  # in the file
-    held = {row: known.get(target.y[row]) for row in unlabeled}
-    held = {row: label for row, label in held.items() if (row, label) not in answers.items()}
-    new = file.not_undone(held)
-    if new and len(answers | new) == len(cells):  # it may well hold predictions
+    held = {row: known.get(target.y[row]) for row in np.flatnonzero(target.answered).tolist()}
+    held = {row: label for row, label in held.items() if (row, label) not in file.answers.items()}
+    new = {row: label for row, label in held.items() if file.takes(row, label)}
+    if new and len(file.answers | new) == len(cells):  # it may well hold predictions
         raise ValueError(f"Every row has a label in {quoted(name)}: empty those still to label.")
-    if new and file.replace(answers, answers | new):
+    if new and file.save(file.answers | new):
         table.warnings.append(f"Took {counted(len(new), 'answer')} from the table into the file.")
-    other = [row for row in rows if folded(own.iloc[row]) not in ("", folded(texts[row]))]
-    if other := sorted([*other, *held.keys() - new.keys()]):
-        where = rows_named(own.index[other])
+    if other := sorted(held.keys() - new.keys()):
+        where = rows_named(cells.index[other])
         table.warnings.append(f"{quoted(name)} differs from the file, which counts, in {where}.")
     return table

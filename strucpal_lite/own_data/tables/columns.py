@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,13 +12,14 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
 
 from ...checks import Floats, Ints, check_choice
+from ...data.embeddings import embed_texts, mean_words, tfidf
 from . import limits
-from .dates import DATE, date_parts, read_dates
-from .free_text import MODELS, mean_words
+from .corrections import added_columns
+from .dates import DATE, read_dates
 from .layout import UNNAMED, find_column
 from .numerals import MISSING, decimal_mark, read_amounts, settle_decimal_mark
 from .options import Options
-from .wording import as_texts, column_texts, gist, listed, loosely, quoted, tidy
+from .wording import as_texts, column_texts, listed, loosely, quoted, tidy
 
 MAX_CATEGORIES = 30  # per column; the rarest share the last one
 MAX_UNITS = 8  # with more, the cells are phrases that start with a number, such as addresses
@@ -41,25 +41,17 @@ def _left_out(why: str) -> Feature:
     return Feature("unused", f"left out: {why}")
 
 
-class Columns(NamedTuple):
-    features: dict[str, Feature]
-    X: Floats
-    encoder: ColumnTransformer  # unfitted; fills in missing numbers and one-hot encodes categories
-    filled: Ints  # for each row, how many of the columns that are used have a value
-    warnings: list[str]
-
-
 def read_columns(
     cells: pd.DataFrame,
     target: str,
     options: Options,
     decimal: str | None,
-    settled: Mapping[str, Feature],
+    typed: Collection[str],
     progress: bool,
-) -> Columns:
-    """Read all columns but those that are `settled`. The user may overrule a typed one."""
-    check_choice(options.text_model, "text_model", tuple(MODELS))
-    names = list(cells.columns)
+) -> dict[str, Feature]:
+    """The user may overrule what becomes of any column but one of labels, also a `typed` one."""
+    check_choice(options.text_model, "text_model", ("tfidf", "sentence"))
+    names, labels = list(cells), [target, *added_columns(list(cells), target)]
     kinds = {
         find_column(name, names): kind
         for kind in ("ignore", "as_text", "as_numbers", "free_text")
@@ -67,42 +59,46 @@ def read_columns(
     }
     if target in kinds:
         raise ValueError(f"{quoted(target)} is the target: it cannot be ignored or converted.")
-    embed = partial(MODELS[options.text_model], progress=progress)
 
     def read(name: str) -> Feature:
         column, kind = cells[name], kinds.get(name)
-        if name in settled and (kind in (None, "ignore") or settled[name].kind == "labels"):
-            return settled[name]
+        if name in labels:
+            return Feature("labels", "left out: an earlier prediction")
+        if name in typed and kind in (None, "ignore"):
+            why = "it seems to have been typed in while labeling; if not, name it after"
+            return Feature("typed", f"left out: {why} {options.flag('as_text', 'as_numbers')}")
         if kind == "ignore":
             return _left_out("you asked to ignore it")
         if kind is None and _is_named_as_id(name, column, first=name == names[0]):
             return _left_out("an identifier")
-        if kind in ("as_text", "free_text"):
-            texts = column_texts(cells, name).map(tidy)
-            return _categories(texts, False) if kind == "as_text" else _free_text(texts, embed)
+        if kind == "as_text":
+            return _categories(column_texts(cells, name).map(tidy), merge=False)
+        if kind == "free_text":
+            return _free_text(column_texts(cells, name).map(tidy), options, progress)
         if column.dtype != object:
             values = column.to_numpy(float, na_value=np.nan)
             return _numbers(values, pd.Series("", column.index, object), kind is None)
         mark = options.decimal or decimal_mark(column.iloc[:1_000], 20) or decimal
         values, units = read_amounts(column, mark or ".")
-        if kind is None and (words := _unless_numbers(column, values, units, embed, options)):
+        if kind is None and (words := _unless_numbers(column, values, units, options, progress)):
             return words
         if mark is None and settle_decimal_mark(column) == ",":
             values, units = read_amounts(column, ",")
         return _numbers(values, units, kind is None)
 
-    return _joined({name: read(name) for name in names}, target, options)
+    return {name: read(name) for name in names}
 
 
-def _joined(features: dict[str, Feature], target: str, options: Options) -> Columns:
+def encoded(features: dict[str, Feature], options: Options) -> tuple[Floats, Any, Ints]:
+    """Return the `X`, `encoder` and `filled` of a `Table`."""
     # By name, so that their order in the file plays no part.
     ordered = [features[name] for name in sorted(features, key=loosely)]
     used = [(f.values, f.categories) for f in ordered if f.values is not None]
     if not used:
-        reasons = [f"{quoted(name)} is {f.note}" for name, f in features.items() if name != target]
+        why = [f"{quoted(name)} is {f.note}" for name, f in features.items() if f.kind != "labels"]
         raise ValueError(
-            f"No column is left to learn from ({'; '.join(reasons[:5])}): add one, or name one "
-            f"after {' or '.join(map(options.flag, ['free_text', 'as_numbers', 'as_text']))}."
+            f"No column is left to learn from ({'; '.join(why[:5])}): add one, or name one "
+            f"after {options.flag('free_text', 'as_numbers', 'as_text')}."
         )
     categories = np.concatenate([[0] * (values.shape[1] - 1) + [n] for values, n in used])
     width = np.maximum(categories, 1).sum()
@@ -115,14 +111,8 @@ def _joined(features: dict[str, Feature], target: str, options: Options) -> Colu
     encoder = ColumnTransformer(
         [("text", one_hot, categories.nonzero()[0].tolist())], remainder=median
     )
-    warnings = [
-        f"The free text in {quoted(name)} counts as many columns: if it says little about the "
-        f"label, name it after {options.flag('ignore')}."
-        for name, feature in features.items()
-        if feature.kind == "text" and len(used) > 1
-    ]
     filled = np.sum([~np.isnan(values[:, 0]) for values, _ in used], axis=0)
-    return Columns(features, np.hstack([values for values, _ in used]), encoder, filled, warnings)
+    return np.hstack([values for values, _ in used]), encoder, filled
 
 
 def _is_named_as_id(name: str, cells: pd.Series, first: bool) -> bool:
@@ -133,7 +123,7 @@ def _is_named_as_id(name: str, cells: pd.Series, first: bool) -> bool:
 
 
 def _unless_numbers(
-    cells: pd.Series, values: Floats, units: pd.Series, embed: Callable, options: Options
+    cells: pd.Series, values: Floats, units: pd.Series, options: Options, progress: bool
 ) -> Feature | None:
     """Read a column that holds dates or words. None means that it holds numbers."""
     is_number = ~np.isnan(values)
@@ -152,9 +142,9 @@ def _unless_numbers(
         return len(fitting) > len(known) / 2 or fitting.sum() > known.sum() / 2
 
     if mostly(DATE.fullmatch):
-        moments, doubt = read_dates(cells)
-        if moments.count() > known.sum() / 2:
-            return _dates(moments, doubt)
+        parts, doubt = read_dates(cells)
+        if parts["date"].count() > known.sum() / 2:
+            return _dates(parts, doubt)
     distinct = len(counts) > max(MAX_CATEGORIES, counts.sum() / 2) or counts.max() == 1
     codes = [word for word in units[~is_number].unique() if CODE.fullmatch(word)]
     if distinct and len(codes) > max(1, len(known) / 10) and mostly(CODE.fullmatch):
@@ -166,7 +156,7 @@ def _unless_numbers(
     ):
         return None
     if len(counts) > 10 and (distinct or mean_words(counts.index) >= PHRASE):
-        return _free_text(cells, embed)
+        return _free_text(cells, options, progress)
     return _categories(cells, merge=True)
 
 
@@ -208,19 +198,26 @@ def _numbers(values: Floats, units: pd.Series, guess: bool) -> Feature:
     return Feature("mixed", note, np.c_[values, unit.values], unit.categories)
 
 
-def _dates(moments: pd.Series, remark: str) -> Feature:
-    parts = date_parts(moments)
-    if parts.empty:
+def _dates(parts: pd.DataFrame, remark: str) -> Feature:
+    varying, missing = parts.loc[:, parts.nunique() > 1], parts["date"].isna()
+    if varying.empty:
         return _left_out("constant")
-    note = f"dates or times, as {', '.join(parts)}{remark}"
-    if missing := moments.isna().sum():
-        note += f"; {missing:,} missing, first in row {moments.isna().idxmax()}"
-    return Feature("dates", note, parts.to_numpy(float))
+    note = f"dates or times, as {', '.join(varying)}{remark}"
+    if missing.any():
+        note += f"; {missing.sum():,} missing, first in row {missing.idxmax()}"
+    return Feature("dates", note, varying.to_numpy(float))
+
+
+def _gist(text: str) -> str:
+    """The same for texts that differ only by case, spaces, apostrophe or a closing full stop."""
+    if re.fullmatch(r"(?i)([a-z])\1", text):  # genotypes: AA, Aa, aa
+        return text
+    return loosely(text).removesuffix(".") or text
 
 
 def _categories(cells: pd.Series, merge: bool) -> Feature:
     spellings = cells.unique()
-    keys = {text: gist(text) if merge else text for text in spellings}
+    keys = {text: _gist(text) if merge else text for text in spellings}
     codes, names = pd.factorize(cells.map(keys).mask(cells == ""), sort=True)
     count = len(names) + ("" in keys)
     if count < 2:
@@ -236,10 +233,15 @@ def _categories(cells: pd.Series, merge: bool) -> Feature:
     return Feature("categories", note, values[:, None], min(count, MAX_CATEGORIES))
 
 
-def _free_text(cells: pd.Series, embed: Callable) -> Feature:
+def _free_text(cells: pd.Series, options: Options, progress: bool) -> Feature:
     cells = cells.map(lambda text: " ".join(text.split()).removeprefix("'"))  # as `predict` adds
     codes, texts = pd.factorize(cells.mask(cells == ""), sort=True)
     if len(texts) < 2:
         return _left_out("constant")
-    values = np.where(codes[:, None] < 0, np.nan, embed(list(texts))[codes])
-    return Feature("text", f"free text, as {values.shape[1]} numbers", values)
+    embed = tfidf if options.text_model == "tfidf" else embed_texts
+    try:
+        values = np.where(codes[:, None] < 0, np.nan, embed(list(texts), progress=progress)[codes])
+    except ImportError as error:
+        raise ValueError(str(error)) from error
+    advice = f"if it says little about the label, name it after {options.flag('ignore')}"
+    return Feature("text", f"free text, as {values.shape[1]} numbers; {advice}", values)

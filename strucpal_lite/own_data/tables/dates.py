@@ -13,8 +13,8 @@ DATE = re.compile(
 )
 
 
-def read_dates(cells: pd.Series) -> tuple[pd.Series, str]:
-    """Return each cell's local time, or NaT, and words on an order of day and month in doubt."""
+def read_dates(cells: pd.Series) -> tuple[pd.DataFrame, str]:
+    """Return the parts of each local time, and words on an order of day and month in doubt."""
     local = {}
     for text in cells.unique():
         if found := DATE.fullmatch(text):
@@ -30,11 +30,6 @@ def read_dates(cells: pd.Series) -> tuple[pd.Series, str]:
     others = {text: moment for text, moment in local.items() if text not in year_first}
     moments = pd.to_datetime(cells.map(others), "coerce", dayfirst=day_first, format="mixed")
     moments = moments.fillna(pd.to_datetime(cells.map(year_first), "coerce", format="mixed"))
-    return moments, "; taken as month before day, which no cell shows" if in_doubt else ""
-
-
-def date_parts(moments: pd.Series) -> pd.DataFrame:
-    """Return a column for each part that varies."""
     when = moments.dt
     parts = {
         "date": (moments - pd.Timestamp("1970-01-01")).dt.days,
@@ -44,4 +39,5 @@ def date_parts(moments: pd.Series) -> pd.DataFrame:
         "weekend": when.day_of_week // 5,
         "hour": when.hour + when.minute / 60,
     }
-    return pd.DataFrame({name: part for name, part in parts.items() if part.nunique() > 1})
+    doubt = "; taken as month before day, which no cell shows" if in_doubt else ""
+    return pd.DataFrame(parts), doubt

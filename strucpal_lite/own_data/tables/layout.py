@@ -13,6 +13,7 @@ from .reading import HEAD, Grid, has_cell
 from .wording import counted, listed, loosely, quoted, rows_named, tidy
 
 UNNAMED = "(unnamed)"
+NO_TARGET = " If no row has a label yet, add it as an empty column."
 TOTAL = re.compile(
     r"(grand|sub)?(totals?|sum|summe|gesamt|totale|totaal|average|mean|итого|всего|[合总總][计計]):?"
 )
@@ -51,7 +52,7 @@ def as_columns(
     """Return the cells under the header as it was typed, words for where it is, and any notes."""
     if not grid.rows:
         place = f" from row {header_row} on" if header_row else ""
-        raise ValueError(f"{name} is empty{place}{f': {grid.advice}' * grid.sheets}.")
+        raise ValueError(f"{name} is empty{place}.{grid.advice}")
     top = _header_row(grid, target, search=header_row is None)
     header, place = grid.rows[top], f"header in row {top}"
     body = {number: cells for number, cells in grid.rows.items() if number > top}
@@ -99,15 +100,6 @@ def _header_row(grid: Grid, target: str, search: bool) -> int:
     naming = [number for number, cells in head.items() if has_cell(cells, target)]
     fullest = max(naming or head, key=lambda number: min(filled[number], full))
     top = fullest if search else min(head)
-    names = [name for name in map(tidy, head[top]) if name]
-
-    below = {cell for number, cells in head.items() if number > top for cell in cells}
-    like_data = any(is_amount(name) or name in below for name in names)
-    if top not in naming and like_data and top == fullest:
-        raise ValueError(
-            f"There is no column {quoted(target)}, and a header seems to be missing: row {top} "
-            f"holds {listed(names)}. Add a row of column names above the data."
-        )
     # Below a row as full as itself, the target's name may be just a cell of the data.
     if naming and (top not in naming or any(filled[n] >= filled[top] for n in head if n < top)):
         raise ValueError(
@@ -115,11 +107,15 @@ def _header_row(grid: Grid, target: str, search: bool) -> int:
             f"{listed(filter(None, head[min(head)]), 60)}: if the header is row {fullest}, pass "
             f"--header-row {fullest}."
         )
-    advice = " or ".join(filter(None, ["give the --header-row", grid.advice]))
-    if len(names) == 1 and len(head[top]) != 2:
-        raise ValueError(f"The header, {listed(names)}, is a single column: {advice}.")
-    add = " If no row has a label yet, add it as an empty column"
-    find_column(target, names, f"{add}{f', or else {grid.advice}' * grid.sheets}.")
+    names = [name for name in map(tidy, head[top]) if name]
+    below = {cell for number, cells in head.items() if number > top for cell in cells}
+    advice = NO_TARGET
+    if top not in naming and any(is_amount(name) or name in below for name in names):
+        advice = " Those look like data, and a header seems to be missing: add one."
+    elif len(names) == 1 and len(head[top]) != 2:
+        remedy = f"give the --header-row, --separator or --encoding.{grid.advice}"
+        raise ValueError(f"The header, {listed(names)}, is a single column: {remedy}")
+    find_column(target, names, advice + grid.advice)
     return top
 
 

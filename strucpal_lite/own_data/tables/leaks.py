@@ -1,4 +1,4 @@
-"""Columns that know the label. They teach a model nothing of use, and fool an audit."""
+"""Columns that know the label, which would fool an audit, and labels that no column explains."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ...checks import Floats
 from .columns import Feature
 from .numerals import MISSING
 from .options import Options
 from .target import UNLABELED, Target
-from .wording import quoted
+from .wording import quoted, rows_named
 
 
 def typed_while_labeling(cells: pd.DataFrame, answered: NDArray[np.bool_]) -> Iterator[str]:
@@ -29,19 +30,25 @@ def typed_while_labeling(cells: pd.DataFrame, answered: NDArray[np.bool_]) -> It
             yield str(name)
 
 
-def giveaways(features: dict[str, Feature], target: Target, options: Options) -> list[str]:
+def giveaways(features: dict[str, Feature], target: Target, options: Options) -> Iterator[str]:
     """Warn of each column of a few values, none of which occurs in two classes."""
     y, rows = target.y[target.y != UNLABELED], np.flatnonzero(target.y != UNLABELED)
     if len(y) < 20 or len(y) - target.sizes.max() < 5:  # with fewer it may well be luck
-        return []
-    found = []
+        return
     for name, feature in features.items():
         if feature.values is not None and feature.values.shape[1] == 1:
             _, first, codes = np.unique(feature.values[rows, 0], True, True)
             if len(first) <= len(y) / 5 and np.array_equal(y[first][codes], y):
-                found.append(
+                yield (
                     f"Column {quoted(name)} gives the label away: each of its values occurs in one "
                     "class only. Unless it is known before the label, name it after "
                     f"{options.flag('ignore')}."
                 )
-    return found
+
+
+def contradictions(X: Floats, target: Target, names: pd.Index) -> list[str]:
+    rows = np.flatnonzero(target.y != UNLABELED)
+    alike = pd.util.hash_pandas_object(pd.DataFrame(X[rows]), index=False)
+    rows = rows[pd.Series(target.y[rows]).groupby(alike).transform("nunique") > 1]
+    note = f"Rows that look the same to the learner differ in label: {rows_named(names[rows])}."
+    return [note] if len(rows) else []

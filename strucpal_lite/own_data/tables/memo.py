@@ -1,7 +1,8 @@
 """A hidden file beside a table, for what its cells cannot tell. It never holds a label."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,13 @@ from ...files import write_atomically
 FORMAT_VERSION = 1
 
 
-def recall(table: Path) -> dict[str, Any]:
-    """A memo that is missing, damaged or of another format says nothing."""
+@contextmanager
+def memo(table: Path) -> Iterator[dict[str, Any]]:
+    """Facts to read and change. A memo that is missing, damaged or of another format has none."""
+    path, facts = table.with_name(f".{table.name}.strucpal.json"), {}
     with suppress(OSError, ValueError, KeyError, TypeError):
-        facts = json.loads(_path(table).read_bytes())
-        if facts["format_version"] == FORMAT_VERSION:
-            return facts
-    return {"format_version": FORMAT_VERSION}
-
-
-def remember(table: Path, facts: dict[str, Any]) -> None:
+        if (stored := json.loads(path.read_bytes()))["format_version"] == FORMAT_VERSION:
+            facts = stored
+    yield facts
     with suppress(OSError):  # such as in a folder that may only be read
-        write_atomically(_path(table), json.dumps(recall(table) | facts).encode())
-
-
-def _path(table: Path) -> Path:
-    return table.with_name(f".{table.name}.strucpal.json")
+        write_atomically(path, json.dumps(facts | {"format_version": FORMAT_VERSION}).encode())

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...checks import Floats
-from .wording import quoted
+from .wording import plain, quoted
 
 MISSING = {"", "na", "n/a", "nan", "null", "none", "?"}
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
@@ -34,22 +33,16 @@ MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9}
 DURATION = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?")
 ACCOUNTING_ZERO = re.compile(rf"({CURRENCY}) *-|- *({CURRENCY})")
 DOUBTFUL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
-LOOK_ALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
-
-
-def _plain(text: str) -> str:
-    """With full-width digits, typographic signs and special spaces as ordinary ones."""
-    return unicodedata.normalize("NFKC", text).translate(LOOK_ALIKES).strip()
 
 
 def _digits(text: str) -> str:
-    found = len(text) < 60 and AMOUNT.fullmatch(_plain(text))
+    found = len(text) < 60 and AMOUNT.fullmatch(plain(text))
     return found["digits"] if found else ""
 
 
 def amount(text: str, decimal: str) -> tuple[float, str]:
     """Return a cell's number and its unit; or NaN and the cell. `decimal` settles 1,500."""
-    text = _plain(text)
+    text = plain(text)
     if zero := ACCOUNTING_ZERO.fullmatch(text):
         return 0.0, (zero[1] or zero[2]).casefold()
     if clock := DURATION.fullmatch(text):

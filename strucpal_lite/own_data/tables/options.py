@@ -1,23 +1,25 @@
-"""How to read a table: the options that the commands, the functions and the widget share."""
+"""The options that the commands, the functions and the widget share."""
 
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable)
 
 
-def _option(help: str, metavar: str, default: Any = None) -> Any:
-    return field(default=default, metadata={"help": help, "metavar": metavar})
+def _option(help: str, metavar: str, default: Any = None, **for_argparse: Any) -> Any:
+    return field(default=default, metadata={"help": help, "metavar": metavar, **for_argparse})
 
 
-def _list(help: str) -> Any:
-    return _option(help, "a,b", ())
+_list = partial(_option, metavar="a,b", default=(), nargs="+", action="extend")
+BALANCED = {"help": "every class counts the same, however rare it is", "action": "store_true"}
 
 
 @dataclass(kw_only=True)
 class Options:
+    balanced: bool = field(default=False, metadata=BALANCED)
     classes: Sequence[Any] = _list("classes that no row has yet")
     unlabeled: Sequence[Any] = _list("words such as NA that mean the same as an empty cell")
     skip: Sequence[Any] = _list("marks such as ? on rows that are not to be asked again")
@@ -31,8 +33,8 @@ class Options:
     sheet: str | None = _option("default: the first that names the target", "NAME")
     encoding: str | None = _option("default: recognised from the file", "NAME")
     separator: str | None = _option("a character or 'tab'; default: as in the header", "CHAR")
-    header_row: int | None = _option("default: the row that names the target", "N")
-    last_row: int | None = _option("where the table ends", "N")
+    header_row: int | None = _option("default: the row that names the target", "N", type=int)
+    last_row: int | None = _option("where the table ends", "N", type=int)
 
     def __post_init__(self) -> None:
         from ...checks import check_count  # here, so that --help loads no numpy
@@ -57,9 +59,9 @@ class Options:
             check_count(self.last_row, "--last-row", (self.header_row or 1) + 1)
 
     @staticmethod
-    def flag(name: str) -> str:
-        """An option as a message spells it."""
-        return f"--{name.replace('_', '-')}"
+    def flag(*names: str) -> str:
+        """An option, or a choice of them, as a message spells it."""
+        return " or ".join(f"--{name.replace('_', '-')}" for name in names)
 
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
@@ -70,8 +72,8 @@ class Keywords(Options):
     """The same for the widget, which has no command line."""
 
     @staticmethod
-    def flag(name: str) -> str:
-        return f"{name}=True" if name == "balanced" else f"{name}="
+    def flag(*names: str) -> str:
+        return " or ".join(f"{name}=True" if name == "balanced" else f"{name}=" for name in names)
 
 
 def with_options(function: F) -> F:

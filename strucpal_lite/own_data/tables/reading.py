@@ -32,6 +32,7 @@ class Dialect:
     separator: str = ","
     line_end: str = "\r\n"
     decimal: str | None = "."  # None if nothing shows it
+    suffix: str = ""
 
 
 @dataclass
@@ -39,8 +40,7 @@ class Grid:
     rows: dict[int, list[str]]  # those that are not blank
     dialect: Dialect
     origin: str  # what was assumed, for the summary
-    advice: str  # the option to try if the header looks wrong
-    sheets: bool = False  # whether the file has others
+    advice: str = ""  # on other sheets, for when the header is not found
 
 
 def numbered(records: Iterable[list[str]], options: Options) -> dict[int, list[str]]:
@@ -80,8 +80,7 @@ def read_text(path: Path, target: str, options: Options) -> Grid:
     line_end = "\r\n" if lines[0].endswith("\r\n") else "\n"
     origin = f"separated by {separator!r}" + remark
     origin += "" if encoding.startswith("utf-8") else f", encoded as {encoding}"
-    advice = "name the --separator" + " or --encoding" * (not encoding.startswith("utf"))
-    return Grid(rows, Dialect(encoding, separator, line_end, decimal), origin, advice)
+    return Grid(rows, Dialect(encoding, separator, line_end, decimal, path.suffix.lower()), origin)
 
 
 def _encoding(content: bytes) -> str:

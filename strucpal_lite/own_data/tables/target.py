@@ -1,7 +1,6 @@
 """The target column: which cells are labels, and which labels are the same class."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from difflib import get_close_matches
@@ -15,7 +14,7 @@ from ...checks import Ints
 from . import limits
 from .numerals import MISSING
 from .options import Options
-from .wording import as_texts, listed, quoted, rows_named, tallied, tidy
+from .wording import as_texts, listed, plain, quoted, rows_named, tallied, tidy
 
 UNLABELED = -1
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
@@ -47,17 +46,15 @@ class Target(NamedTuple):
 
     @property
     def note(self) -> str:
-        empty = np.count_nonzero(self.y == UNLABELED)
-        note = f"the target: {tallied(self.classes, self.sizes)}" + (
-            f"; {empty:,} unlabeled" if empty else ""
-        )
+        note = f"the target: {tallied(self.classes, self.sizes)}"
+        if empty := np.count_nonzero(self.y == UNLABELED):
+            note += f"; {empty:,} unlabeled"
         return note + (f", {self.skipped.sum():,} of them skipped" if self.skipped.any() else "")
 
 
 def folded(label: str) -> str:
     """The same for Yes and YES, and for 1 and 1.0. Codes such as 1.10 and 01 keep their zeros."""
-    text = " ".join(unicodedata.normalize("NFKC", tidy(label)).casefold().split())
-    text = text.replace("\u2019", "'").replace("\u2212", "-")
+    text = " ".join(plain(tidy(label)).casefold().split())
     return re.sub(r"^\+|[.,]0+$", "", text).replace(",", ".") if NUMBER.fullmatch(text) else text
 
 
@@ -93,20 +90,13 @@ def as_target(cells: pd.Series, options: Options) -> Target:
         warnings.append(f"The label {quoted(text)} (row {row}) counts as {meaning}.")
     if not sizes.keys() <= wanted:
         _check_discrete(name, sizes)
-    if len(sizes) > limits.CLASSES:
-        raise ValueError(
-            f"The limit is {limits.CLASSES} classes, and {quoted(name)} has {len(sizes):,}."
-        )
-    warnings += [
-        f"The labels {listed(spellings[k])} count as one class."
-        for k in sizes
-        if len(spellings[k]) > 1
-    ]
-    for k in filter(lambda k: _seems_mistyped(k, sizes, wanted), sizes):
-        rows = rows_named(cells.index[cells.isin(spellings[k])])
-        warnings.append(
-            f"Check the spelling of {quoted(spellings[k][0])}, a class of its own: {rows}."
-        )
+    limits.check_limit(len(sizes), limits.CLASSES, f"classes for {quoted(name)}")
+    for k in sizes:
+        if len(texts := spellings[k]) > 1:
+            warnings.append(f"The labels {listed(texts)} count as one class.")
+        if k not in wanted and _seems_mistyped(k, sizes, wanted):
+            where = f"a class of its own: {rows_named(cells.index[cells.isin(texts)])}"
+            warnings.append(f"Check the spelling of {quoted(texts[0])}, {where}.")
 
     def spelled(k: str) -> str:
         texts = list(map(tidy, spellings[k]))
@@ -136,12 +126,8 @@ def _in_doubt(sizes: dict[str, int], n_rows: int, named: set[str]) -> dict[str, 
 def _seems_mistyped(label: str, sizes: dict[str, int], named: set[str]) -> bool:
     """It is rare although the classes were named, or resembles one that is named or far larger."""
     larger = {other for other in sizes if sizes[other] >= 5 * sizes[label]}
-    alike = (
-        get_close_matches(label, larger | named, cutoff=0.7)
-        if re.fullmatch(r"\D{,99}", label)
-        else []
-    )
-    return label not in named and bool((len(named) > 1 and larger) or alike)
+    alike = re.fullmatch(r"\D{,99}", label) and get_close_matches(label, larger | named, cutoff=0.7)
+    return bool((len(named) > 1 and larger) or alike)
 
 
 def _check_discrete(name: str, sizes: dict[str, int]) -> None:

@@ -1,12 +1,13 @@
 """Writing, comparing and quoting the user's own cells."""
 
-import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, time, timedelta
 from typing import Any
 
 import pandas as pd
+
+LOOK_ALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
 
 
 def as_text(value: Any, decimal: str = ".") -> str:
@@ -36,9 +37,14 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\0", "").strip()
 
 
+def plain(text: str) -> str:
+    """With full-width letters, typographic signs and special spaces as ordinary ones."""
+    return unicodedata.normalize("NFKC", text).translate(LOOK_ALIKES).strip()
+
+
 def loosely(text: str) -> str:
-    """What remains of a name when case, spaces and the shape of apostrophes do not count."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).replace("\u2019", "'")
+    """What remains of a name when case and spaces do not count either."""
+    return "".join(plain(text).casefold().split())
 
 
 def quoted(text: object) -> str:
@@ -47,10 +53,10 @@ def quoted(text: object) -> str:
     return repr(text if len(text) <= 40 else f"{text[:37]}...")
 
 
-def listed(texts: Iterable[object], most: int = 8) -> str:
+def listed(texts: Iterable[object], most: int = 8, spell: Callable = quoted) -> str:
     texts = list(texts)
     more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quoted, texts[:most])) + more
+    return ", ".join(map(spell, texts[:most])) + more
 
 
 def tallied(names: Iterable[object], counts: Iterable[int]) -> str:
@@ -61,14 +67,5 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def rows_named(rows: Iterable[object]) -> str:
-    names = list(map(str, rows))
-    more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
-    return f"row{'s' * (len(names) > 1)} {', '.join(names[:8])}{more}"
-
-
-def gist(text: str) -> str:
-    """The same for texts that differ only by case, spaces, apostrophe or a closing full stop."""
-    if re.fullmatch(r"(?i)([a-z])\1", text):  # genotypes: AA, Aa, aa
-        return text
-    return loosely(text).removesuffix(".") or text
+def rows_named(rows: Collection[object]) -> str:
+    return f"row{'s' * (len(rows) > 1)} {listed(rows, spell=str)}"

@@ -47,8 +47,8 @@ def read_workbook(path: Path, target: str, options: Options) -> Grid:
     limits.check_size(len(rows) - 1, sheet.width)
     decimal = decimal or decimal_mark(chain.from_iterable(rows.values()), 20_000)
     origin = f"sheet {quoted(sheet.name)}" + (f" (not {listed(others)})" if others else "")
-    advice = f"choose another --sheet ({listed(others)})" if others else ""
-    return Grid(rows, Dialect(decimal=decimal), origin, advice, bool(others))
+    advice = f" Or choose another --sheet ({listed(others)})." if others else ""
+    return Grid(rows, Dialect(decimal=decimal), origin, advice)
 
 
 def _check_archive(path: Path) -> None:

@@ -1,17 +1,19 @@
-"""Writing tables so that a spreadsheet shows their cells, and runs none."""
+"""Writing tables: over no typed work, and so that a spreadsheet runs none of their cells."""
 
-import gc
 import io
 import re
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from xlsxwriter import Workbook
 
+from ...files import write_atomically
+from .memo import memo
 from .reading import Dialect
 from .wording import as_text, as_texts, counted
 
@@ -22,8 +24,7 @@ SIGNED_NUMBER = re.compile(r"[-+][.,]?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?%?")
 # separator may cut the line there.
 CALL = r"[-=+@＝＋－＠].{0,200}(?:\w\(|[|!][\w'])"
 FORMULA = re.compile(rf"^(?= *[=＝])|(?:^|(?<=[;\t\r\n]))(?= *{CALL})")
-CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-EXCEL_CELL = 32_767  # characters
+TOO_LONG = -2  # what XlsxWriter returns for a text of more than 32,767 characters
 
 
 def suggestions_as_csv(rows: pd.DataFrame) -> bytes:
@@ -45,33 +46,42 @@ def check_out(out: Path, source: Path | None) -> None:
         raise ValueError(f"--out would overwrite your table, {source}: name another file.")
 
 
-def as_file(
-    table: pd.DataFrame, path: Path, dialect: Dialect, same_kind: bool
-) -> tuple[bytes, list[str]]:
-    """Return the table in the format that `path` says, and a note if any cell had to change.
+def write_output(table: pd.DataFrame, out: Path, dialect: Dialect, parent: str = "") -> list[str]:
+    """Write over no typed work, and return any notes. A `parent` is the output it came from."""
+    content, changed = _as_file(table, out.suffix.lower(), dialect)
+    old, labels = out.read_bytes() if out.exists() else b"", int(sum(table.iloc[:, -3] == "given"))
+    with memo(out) as facts:
+        # The child of another output may hold the only copy of that one's corrections.
+        repeated = facts.get("parent") == parent and labels >= facts.get("labels", 0)
+        untouched = sha256(old).hexdigest() == facts.get("sha256")
+        if old not in (b"", content) and (not untouched or (facts.get("parent") and not repeated)):
+            raise ValueError(
+                f"{out} may hold labels or other work of yours, and is left as it is: go on from "
+                f"{out.name} as your table, with any newer labels copied into it, and write to "
+                "another file; or else move it away."
+            )
+        write_atomically(out, content)
+        facts.update(sha256=sha256(content).hexdigest(), labels=labels, parent=parent)
+    note = "Put an apostrophe into {} that a spreadsheet would run. An .xlsx file needs none."
+    return [note.format(counted(changed, "cell"))] if changed else []
 
-    `same_kind` says that the table came from a file with the same ending.
-    """
+
+def _as_file(table: pd.DataFrame, suffix: str, dialect: Dialect) -> tuple[bytes, int]:
+    """Return the file's content, and how many cells had to change."""
     if table.index.names != [None] or not table.index.equals(pd.RangeIndex(len(table))):
         table = table.reset_index(allow_duplicates=True)
-    decimal, separator, kind = dialect.decimal or ".", dialect.separator, path.suffix.lower()
+    decimal, separator = dialect.decimal or ".", dialect.separator
     columns = [[str(name), *as_texts(cells, decimal)] for name, cells in table.items()]
-    if kind == ".xlsx":
-        changed = sum(bool(CONTROL.search(cell)) for cells in columns for cell in cells)
-        note = "Wrote the control characters in {} as a workbook spells them, such as _x000B_."
-        content = _workbook(columns, decimal, path)
-    else:
-        changed = sum(bool(FORMULA.search(cell)) for cells in columns for cell in cells)
-        note = "Put an apostrophe into {} that a spreadsheet would run. An .xlsx file needs none."
-        if changed:
-            columns = [[FORMULA.sub("'", cell) for cell in cells] for cells in columns]
-        if kind == ".tsv" and not same_kind:
-            separator = "\t"
-        elif kind == ".csv" and separator in "\t " and not same_kind:
-            separator = ";" if decimal == "," else ","
-        text = _csv(zip(*columns, strict=True), separator, dialect.line_end)
-        content = text.encode(dialect.encoding)
-    return content, [note.format(counted(changed, "cell"))] if changed else []
+    if suffix == ".xlsx":
+        return _workbook(columns, decimal), 0
+    if changed := sum(bool(FORMULA.search(cell)) for cells in columns for cell in cells):
+        columns = [[FORMULA.sub("'", cell) for cell in cells] for cells in columns]
+    if suffix == ".tsv" != dialect.suffix:
+        separator = "\t"
+    elif suffix == ".csv" != dialect.suffix and separator in "\t ":
+        separator = ";" if decimal == "," else ","
+    text = _csv(zip(*columns, strict=True), separator, dialect.line_end)
+    return text.encode(dialect.encoding), changed
 
 
 def _csv(rows: Iterable[Iterable[str]], separator: str, line_end: str) -> str:
@@ -83,32 +93,19 @@ def _csv(rows: Iterable[Iterable[str]], separator: str, line_end: str) -> str:
     return "".join(separator.join(map(written, row)) + line_end for row in rows)
 
 
-def _workbook(columns: list[list[str]], decimal: str, path: Path) -> bytes:
-    from openpyxl import Workbook  # slow to import
-
-    book, content = Workbook(), io.BytesIO()
-    for column, texts in enumerate(columns, start=1):
-        typed = {text: _typed(text, decimal) for text in texts}
-        if len(set(map(repr, typed.values()))) < len(typed):  # codes such as 1.1 and 1.10
-            typed = {text: text or None for text in texts}
-        for row, text in enumerate(texts, start=1):
-            if len(text) > EXCEL_CELL:
-                raise ValueError(
-                    f"Row {row} has a cell too long for a workbook: write a .csv file."
-                )
-            escaped = CONTROL.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-            cell = book.active.cell(row, column, typed[text] if escaped == text else escaped)
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # also if it starts with "="
-    try:
-        book.save(content)
-        return content.getvalue()
-    except OSError as error:  # in one of openpyxl's temporary files
-        failure = OSError(error.errno, error.strerror, str(path))
-        hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
-    gc.collect()  # its writer fails again when it is freed, which would print a traceback
-    sys.unraisablehook = hook
-    raise failure
+def _workbook(columns: list[list[str]], decimal: str) -> bytes:
+    content, dates = io.BytesIO(), "yyyy-mm-dd h:mm:ss"
+    with Workbook(content, {"in_memory": True, "default_date_format": dates}) as book:
+        sheet = book.add_worksheet()
+        for column, texts in enumerate(columns):
+            typed = {text: _typed(text, decimal) for text in texts}
+            if len(set(map(repr, typed.values()))) < len(typed):  # codes such as 1.1 and 1.10
+                typed = {text: text or None for text in texts}
+            for row, value in enumerate(map(typed.get, texts)):
+                write = sheet.write_string if isinstance(value, str) else sheet.write  # no formula
+                if write(row, column, value) == TOO_LONG:
+                    raise ValueError(f"Row {row + 1} has a cell too long for .xlsx: write a .csv.")
+    return content.getvalue()
 
 
 def _typed(text: str, decimal: str) -> Any:

@@ -12,8 +12,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 from tqdm import tqdm
 
-from ...checks import Floats
-from ...data.text import embed_texts
+from ..checks import Floats
+from .folder import DatasetUnavailable, data_folder
+
+ENCODER = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers' model as ONNX, so without PyTorch
+ENCODER_FEATURES = 384
 
 # Pieces of words beat whole words, and 32 components beat 64, on Banking77's development intents.
 PIECES, COMPONENTS = (3, 5), 32
@@ -48,11 +51,48 @@ def tfidf(texts: list[str], *, progress: bool) -> Floats:
     return normalize(np.vstack([pieces.transform(texts[i : i + 500]) @ axes for i in starts]))
 
 
-def sentence(texts: list[str], *, progress: bool) -> Floats:
+def embed_texts(texts: Iterable[str], *, progress: bool = True) -> Floats:
+    """Return 384 numbers for each English text, such that similar meanings lie close together.
+
+    The rows have length 1. The encoder is all-MiniLM-L6-v2, which reads only the start of a long
+    text. It is downloaded once (87 MB) into the data folder, and runs on this machine.
+    """
+    if isinstance(texts, str):
+        raise TypeError("texts must be a list of texts, not one text. Write [text].")
+    texts = list(texts)
+    for position, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(f"texts[{position}] is {text!r}, not a text. Use '' for a missing one.")
     try:
-        return embed_texts(texts, progress=progress)
+        from fastembed import TextEmbedding
+        from fastembed.common.model_description import ModelSource, PoolingType
     except ImportError as error:
-        raise ValueError(str(error)) from error
+        raise ImportError(
+            "Embedding texts needs the extra 'text': pip install 'strucpal-lite[text]'"
+        ) from error
 
-
-MODELS = {"tfidf": tfidf, "sentence": sentence}
+    if ENCODER not in (model["model"] for model in TextEmbedding.list_supported_models()):
+        TextEmbedding.add_custom_model(
+            ENCODER,
+            pooling=PoolingType.MEAN,
+            normalization=True,
+            sources=ModelSource(hf=ENCODER),
+            dim=ENCODER_FEATURES,
+        )
+    folder = data_folder() / "models"
+    try:
+        encoder = TextEmbedding(ENCODER, cache_dir=str(folder))
+    except ValueError as error:
+        raise DatasetUnavailable(
+            f"The sentence encoder {ENCODER} could not be downloaded or loaded. Delete {folder} "
+            "and try again with a network connection, or copy it from a machine that has it."
+        ) from error
+    rows = tqdm(
+        encoder.embed(texts, batch_size=32),
+        "embedding",
+        len(texts),
+        leave=False,
+        unit="text",
+        disable=not progress,
+    )
+    return np.array(list(rows), dtype=float).reshape(len(texts), ENCODER_FEATURES)
