@@ -77,12 +77,11 @@ def read_amounts(cells: pd.Series, decimal: str) -> tuple[Floats, pd.Series]:
         except ValueError:
             return math.nan
 
-    texts = cells.to_numpy()
+    codes, texts = pd.factorize(cells.to_numpy())  # each distinct text is read once
     values, units = np.fromiter(map(quickly, texts), float), np.full(len(texts), "", object)
-    if len(others := np.flatnonzero(~np.isfinite(values))):
-        read = {text: amount(text, decimal) for text in set(texts[others])}
-        values[others], units[others] = zip(*map(read.__getitem__, texts[others]), strict=True)
-    return values, pd.Series(units, cells.index, object)
+    for i in np.flatnonzero(~np.isfinite(values)):
+        values[i], units[i] = amount(texts[i], decimal)
+    return values[codes], pd.Series(units[codes], cells.index, object)
 
 
 def decimal_mark(texts: Iterable[str], most: int) -> str | None:
