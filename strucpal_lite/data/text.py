@@ -59,7 +59,7 @@ def embedded_banking77(download: bool) -> Dataset:
         np.save(file := BytesIO(), embed_texts(table["text"]).astype(np.float32))
         return file.getvalue()
 
-    remedy = "Computing the embeddings may download the encoder, so it needs download=True."
+    remedy = "The embeddings need the encoder, and so download=True and a network connection."
     path = kept("text/banking77-minilm.npy", embed, download, remedy)
     X = np.load(path).astype(float)
     if X.shape != (len(table), ENCODER_FEATURES):

@@ -59,16 +59,18 @@ def predict(
         )
     how = "with suggest --audit"
     added, words = predictions(Learning.on(data), data.target, _as_held(data), how)
-    said, parent = name + ADDED[3], data.name if name + ADDED[0] in data.cells else ""
-    if parent:  # a correction stays one for as long as it differs from the answer it replaced
+    said, continued = name + ADDED[3], name + ADDED[0] in data.cells
+    if continued:  # a correction stays one for as long as it differs from the answer it replaced
         own = column_texts(data.cells, name).map(folded).to_numpy()
         corrected = (y != UNLABELED) & (own != [folded(text) for text in as_texts(added[said])])
-        before = data.cells.reindex(columns=[said])[said].to_numpy()
-        added[said] = added[said].astype(object).mask(corrected, before)
+        rows = data.rows.set_axis(data.cells.columns, axis=1)
+        before = rows.reindex(index=data.cells.index, columns=[said])
+        added[said] = added[said].astype(object).mask(corrected, before[said].to_numpy())
     result = joined(data.rows, added.set_axis(data.cells.index))
 
     if out is not None:
         plain = result.reset_index(drop=True) if data.path else result
+        parent = data.name if continued else ""
         data.warnings.extend(write_output(plain, Path(out), data.dialect, parent))
     data.warnings.extend(lopsided(data.target.sizes, data.options))
     if verbose:

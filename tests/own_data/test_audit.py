@@ -55,6 +55,17 @@ def test_the_tickets_never_change():
     cells = pd.DataFrame({"town": ["Süd", "Nord", "", "Süd"] * 2, "x": np.arange(8) // 3 / 7})
     order = Lottery(cells.astype({"town": object}), ".").audit(np.zeros(8, bool), np.ones(8)).order
     assert order.tolist() == [0, 6, 7, 5, 1, 2, 4, 3]
+    cells = pd.DataFrame({"Buyer\u2019s 2023\u201324": np.arange(8) / 7})
+    assert Lottery(cells, ".").audit(np.zeros(8, bool), np.ones(8)).order.tolist() == [
+        1,
+        6,
+        3,
+        4,
+        5,
+        0,
+        7,
+        2,
+    ]
 
 
 def table_of(kind, n=400, seed=0):

@@ -43,6 +43,12 @@ def test_a_folder_is_reused_by_the_same_run_and_refused_by_another(rows, save, s
     assert (tmp_path / "out" / "report.html").read_bytes() == page
 
 
+def test_a_folder_knows_whether_its_run_was_balanced(rows, save, tmp_path):
+    compare(save(rows), "grade", out=tmp_path / "out", seeds=1, budget=2, balanced=True)
+    consumers = sp.load_results(tmp_path / "out").settings["datasets"]["table"]["consumers"]
+    assert consumers["default"]["balanced"] is True
+
+
 def test_the_users_text_stays_text_in_the_report(rows, save, tmp_path):
     rows[0][3:] = ["<u>region $x", "<u>grade"]
     for row in rows[1:]:

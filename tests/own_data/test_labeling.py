@@ -347,7 +347,8 @@ def test_labels_for_other_data_are_refused(widget, path, other):
         (lambda text: text.replace('"row": 1', '"row": 6'), "answer 2 is for row 6, but"),
         (lambda text: text.replace('"row": 1', '"row": 0'), "answer 2 is for row 0, as an earlier"),
         (lambda text: text.replace('"row": 1', '"line": 1'), 'answer 2 needs a "row"'),
-        (lambda text: text.replace('version": 2', 'version": "1"'), 'look at its "format_version"'),
+        (lambda text: text.replace('version": 2', 'version": "1"'), "format version '1'"),
+        (lambda text: text.replace('"answers"', '"replies"'), 'look at its "answers"'),
         (lambda text: text.replace('version": 2', 'version": 3'), "format version 3"),
         (lambda text: text.replace('"b"', '"c"'), "the label 'c': add it to classes"),
     ],
@@ -435,7 +436,7 @@ def test_the_users_text_stays_text(path):
         ({"X": FRAME, "id_column": "region"}, "a value of its own, but row 1 has ''"),
         ({"id_column": "id"}, "needs X to be a DataFrame"),
         ({"ignore": ["x"]}, "pass X as a DataFrame"),
-        ({"image": X.__getitem__}, r"must return pixels of shape \(height, width\)"),
+        ({"image": X.__getitem__}, r"must return the shape \(height, width"),
         ({"path": "no/such/folder/labels.json"}, "There is no folder"),
     ],
 )
@@ -470,3 +471,22 @@ def test_a_correction_from_the_table_can_be_corrected_again(blobs, path):
     again = labeling_widget(table, range(3), path)
     assert again.labels[30] == (label + 1) % 3 and len(again.labels) == 21
     assert "which counts, in row 30." in again.screen["html"]
+
+
+def test_a_column_typed_while_labeling_is_no_feature_however_many_rows_were_skipped(blobs, path):
+    frame = pd.DataFrame(blobs[0][:60])
+    widget = labeling_widget(frame, ["a", "b"], path, strategy=InOrder())
+    for step in range(45):
+        widget.answer("ab"[step % 2]) if step < 20 else widget.skip()
+    frame["reason"] = np.where(widget.column == "b", "spam", "")
+    assert "reason: left out: it seems" in labeling_widget(frame, ["a", "b"], path).screen["html"]
+
+
+def test_a_class_that_the_file_has_corrected_away_may_stay_in_the_table(path):
+    widget = labeling_widget(FRAME, ["a", "b", "maybe"], path)
+    row = widget.row
+    widget.answer("maybe")
+    frame = FRAME.assign(label=widget.column)
+    widget.correct(row, "a")
+    again = labeling_widget(frame, ["a", "b"], path)
+    assert again.labels.to_dict() == {row: "a"} and "which counts" in again.screen["html"]

@@ -169,6 +169,13 @@ def test_corrections_are_found_beside_a_forest_in_a_sorted_table(balanced):
     }
 
 
+def test_the_answer_that_a_correction_replaced_keeps_its_type(blobs):
+    once = predict(pd.DataFrame(blobs[0]).assign(y=pd.Series(blobs[1][:20] == 1)), "y")
+    said = once.loc[30, "y_predicted"]
+    once.loc[30, "y_filled"] = not said
+    assert predict(once, "y").loc[30, ["y_filled", "y_predicted"]].tolist() == [not said, said]
+
+
 def test_another_models_predictions_never_become_labels():
     cancer = load_dataset("breast-cancer")
     X, given = cancer.X / cancer.X.std(axis=0), np.arange(len(cancer.y)) % 9 == 0
@@ -199,7 +206,9 @@ def test_totals_and_a_surveys_header_come_back_as_they_were(save, tmp_path):
     assert [row[:4] for row in records(tmp_path / "out.csv")] == records(tmp_path / "table.csv")
 
 
-@pytest.mark.parametrize("cell", ["a\vb", "_x0041_", "<r>a</r>", "{=1+1}", "https://example.org"])
+@pytest.mark.parametrize(
+    "cell", ["a\vb", "_x0041_", "<r>a</r>", "{=1+1}", "1900-01-01", "1850-03-04"]
+)
 def test_any_text_survives_a_workbook(partly, save, tmp_path, cell):
     partly[9][0] = cell
     predict(save(partly), "grade", out=tmp_path / "out.xlsx")

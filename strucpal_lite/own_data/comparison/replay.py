@@ -3,6 +3,7 @@
 import math
 import sys
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -69,26 +70,20 @@ def compare(
     rows = _rows_to_use(data, random_state)
     _, y, sizes = np.unique(data.target.y[rows], return_inverse=True, return_counts=True)
     data.warnings.extend(lopsided(sizes, data.options))
-    pool = len(rows) - math.ceil(len(rows) / FOLDS) - 2
+    most = min(len(rows) - math.ceil(len(rows) / FOLDS) - 2, limits.BUDGET)
     if budget is None:
-        budget = min(BUDGET, pool // 2)  # as a pool runs out, all strategies hold the same labels
-    check_range(budget, f"--budget, with {len(rows):,} rows,", 1, most := min(pool, limits.BUDGET))
+        budget = min(BUDGET, most // 2)  # as a pool runs out, all strategies hold the same labels
+    check_range(budget, f"--budget, with {len(rows):,} rows,", 1, most)
     batch = min(BATCH, math.ceil(budget * BATCH / BUDGET))  # a small budget still makes a curve
     every = batch * math.ceil(budget / batch / CHECKPOINTS)
     # The encoder is fitted on each fold's training rows.
     protocol = replace(protocol, budget=budget, batch_size=batch, every=every, scaling=data.encoder)
     if verbose:
         print(data.summary(), file=sys.stderr)
-
-    def recipe(fold: Fold) -> tuple[Any, Any]:
-        """The strategy and the classifier share what they learn from the pool."""
-        weight = "balanced" if balanced else None
-        return fold.once("recipe", lambda: strategy_and_classifier(fold.X, True, weight))
-
     results = run_experiment(
         {DATASET: (data.X[rows], y)},
-        {"recommended": lambda fold: recipe(fold)[0], "random": RandomSampling()},
-        {CONSUMER: lambda fold: recipe(fold)[1]},
+        {"recommended": partial(_part, balanced=balanced, which=0), "random": RandomSampling()},
+        {CONSUMER: partial(_part, balanced=balanced, which=1)},
         protocol,
         out=out,
         jobs=jobs,
@@ -100,6 +95,12 @@ def compare(
     if out is not None:
         write_report(comparison, data, Path(out), most)
     return comparison
+
+
+def _part(fold: Fold, balanced: bool, which: int) -> Any:
+    """The strategy (0) or the classifier (1), which share what they learn from the pool."""
+    weight = "balanced" if balanced else None
+    return fold.once("recipe", lambda: strategy_and_classifier(fold.X, True, weight))[which]
 
 
 def _rows_to_use(data: Table, random_state: int) -> Ints:

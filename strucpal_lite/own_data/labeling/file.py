@@ -11,7 +11,7 @@ from .identity import Identity, id_key
 
 FORMAT_VERSION = 2
 LOCK_SECONDS = 5
-FIELDS: dict[str, Any] = {"format_version": int, "answers": list, "id_column": str | None}
+FIELDS: dict[str, Any] = {"answers": list, "id_column": str | None}
 FIELDS |= {"column_hashes": list | None, "undone": list | None}
 
 Answers = dict[int, Any]  # row to label, in the order given; None for a skipped row
@@ -19,7 +19,7 @@ Json = dict[str, Any]
 
 
 class LabelFile:
-    """The `answers` for one table. Whatever else the file holds stays in it."""
+    """The `answers` for one table, and those for ids `absent` from it. Other keys are kept."""
 
     def __init__(
         self, path: Path, table: Identity, classes: list[Any], id_column: str | None
@@ -54,9 +54,9 @@ class LabelFile:
             stored = self._stored | facts | {"format_version": FORMAT_VERSION, "answers": answers}
             if undone := [self._entry(*pair) for pair in old.items() if pair not in new.items()]:
                 stored["undone"] = self._undone + undone
-            # Those of the first day: a column added since may change again.
-            hashes, _ = stored.pop("column_hashes", None), stored.pop("data_sha256", None)
             stored["id_column"] = self.id_column
+            stored.pop("data_sha256", None)
+            hashes = stored.pop("column_hashes", None)  # of the first day: later columns may change
             if not self.id_column:
                 stored["column_hashes"] = hashes or self._table.lasting_hashes()
             write_atomically(self.path, f"{json.dumps(stored, indent=1)}\n".encode())
@@ -74,11 +74,12 @@ class LabelFile:
             stored = json.loads(self.path.read_bytes())
         except ValueError as error:
             self._refuse(f"is damaged, or is not a label file ({error})")
-        for key, kind in FIELDS.items():
-            if not isinstance(stored, dict) or not isinstance(stored.get(key), kind):
-                self._refuse(f'is damaged, or is not a label file: look at its "{key}"')
-            if (version := stored["format_version"]) > FORMAT_VERSION:  # its fields may be others
-                self._refuse(f"has format version {version}: upgrade strucpal-lite to read it")
+        if not isinstance(stored, dict) or "format_version" not in stored:
+            self._refuse('is not a label file: it has no "format_version"')
+        if (version := stored["format_version"]) not in (1, FORMAT_VERSION):
+            self._refuse(f"has format version {version!r}: if that is newer, upgrade strucpal-lite")
+        if wrong := [key for key, kind in FIELDS.items() if not isinstance(stored.get(key), kind)]:
+            self._refuse(f'is damaged: look at its "{wrong[0]}"')
         return stored
 
     def _read(self) -> None:
@@ -104,7 +105,7 @@ class LabelFile:
             entries[row] = entry
         self._stored, self._rows, self._undone = stored, entries, stored.get("undone") or []
         self.answers = {row: entries[row]["label"] for row in entries if isinstance(row, int)}
-        self.absent = [entries[name] for name in entries if isinstance(name, str)]  # other rows'
+        self.absent = [entries[name] for name in entries if isinstance(name, str)]
         self.auditing = stored.get("auditing") is True
 
     def _check_same_table(self, stored: Json) -> None:

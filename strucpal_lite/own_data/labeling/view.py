@@ -19,13 +19,10 @@ PAGE = Template(Path(__file__).with_name("view.html").read_text(encoding="utf-8"
 LONG = 40  # characters that give a cell the whole width
 
 
-def picture(pixels: ArrayLike, row: int) -> dict[str, Any]:
+def picture(pixels: ArrayLike) -> dict[str, Any]:
     pixels = np.asarray(pixels)
     if not (pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))):
-        raise ValueError(
-            f"image({row}) must return pixels of shape (height, width) or (height, width, 3), "
-            f"not {pixels.shape}."
-        )
+        raise ValueError(f"image must return the shape (height, width[, 3]), not {pixels.shape}.")
     png = io.BytesIO()
     imsave(png, pixels, cmap="gray", format="png")
     return {"png": base64.b64encode(png.getvalue()).decode(), "coarse": max(pixels.shape) < 128}
@@ -33,9 +30,9 @@ def picture(pixels: ArrayLike, row: int) -> dict[str, Any]:
 
 def fields(row: pd.DataFrame) -> dict[str, Any]:
     """The cells of a table of one row. Long texts come first, as they are there to be read."""
-    values = row.astype(object).iloc[0]
-    texts = values.mask(values.isna(), "").map(lambda x: f"{x:.10g}" if isinstance(x, float) else x)
-    cells = [(name, text, len(str(text)) > LONG) for name, text in texts.items()]
+    values = row.astype(object).where(row.notna(), "").iloc[0]
+    texts = [f"{value:.10g}" if isinstance(value, float) else str(value) for value in values]
+    cells = [(name, text, len(text) > LONG) for name, text in zip(row, texts, strict=True)]
     return {"fields": sorted(cells, key=lambda cell: not cell[2])}
 
 

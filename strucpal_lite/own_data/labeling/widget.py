@@ -205,7 +205,7 @@ class labeling_widget(anywidget.AnyWidget):
         elif row is None:
             row = self._draw() if self._file.auditing else self._query()
         if row is not None and self._image is not None:
-            self._item = view.picture(self._image(row), row)
+            self._item = view.picture(self._image(row))
         elif row is not None:
             self._item = view.fields(self._frame.iloc[[row]])
         self.row = row
@@ -292,17 +292,18 @@ def _read_frame(
     ignored = [column for column in [*options.ignore, *ids] if column != name]
     given: dict[str, Any] = options.given() | {"classes": classes, "ignore": ignored}
     cells = cells.assign(**{name: column_texts(cells, name)})
-    table = read_table(cells, name, True, Keywords, list(file.answers), **given)
+    labeled = [row for row, label in file.answers.items() if label is not None]
+    table = read_table(cells, name, verbose=True, style=Keywords, labeled=labeled, **given)
     target = table.target
-    known = {target.number(label): label for label in classes}
-    if unknown := [label for c, label in enumerate(target.classes) if c not in known]:
+    known = dict(enumerate(target.classes)) | {target.number(label): label for label in classes}
+    held = {row: known.get(target.y[row]) for row in np.flatnonzero(target.answered).tolist()}
+    held = {row: label for row, label in held.items() if (row, label) not in file.answers.items()}
+    new = {row: label for row, label in held.items() if file.takes(row, label)}
+    if unknown := sorted({*new.values()} - {None, *classes}, key=str):
         raise ValueError(
             f"Column {quoted(name)} holds {listed(unknown)}: add that to classes, or name another "
             "column for the labels with target=."
         )
-    held = {row: known.get(target.y[row]) for row in np.flatnonzero(target.answered).tolist()}
-    held = {row: label for row, label in held.items() if (row, label) not in file.answers.items()}
-    new = {row: label for row, label in held.items() if file.takes(row, label)}
     if new and len(file.answers | new) == len(cells):  # it may well hold predictions
         raise ValueError(f"Every row has a label in {quoted(name)}: empty those still to label.")
     if new and file.save(file.answers | new):

@@ -150,10 +150,8 @@ def _unless_numbers(
     if distinct and len(codes) > max(1, len(known) / 10) and mostly(CODE.fullmatch):
         remedy = f"{options.flag('free_text')} uses it"
         return _left_out(f"an identifier, such as {quoted(codes[0])}; {remedy}")
-    n_units = len(set(units[is_number]) - {""})
-    if n_units <= np.clip(len(known) / 2, 1, MAX_UNITS) and mostly(
-        set(cells[is_number]).__contains__
-    ):
+    few_units = len(set(units[is_number]) - {""}) <= np.clip(len(known) / 2, 1, MAX_UNITS)
+    if few_units and mostly(set(cells[is_number]).__contains__):
         return None
     if len(counts) > 10 and (distinct or mean_words(counts.index) >= PHRASE):
         return _free_text(cells, options, progress)

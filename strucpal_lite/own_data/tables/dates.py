@@ -11,6 +11,7 @@ DATE = re.compile(
     r"|(19|20)\d\d[-/](0\d|1[012])|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]|\d\d?:\d\d(:\d\d)?)"
     r"(,?[ T][\d:. ]+([AaPp][Mm])?| ?[AaPp][Mm])?(?P<zone> ?(Z|[A-Z]{3,4}|[-+]\d\d:?(\d\d)?))?"
 )
+DAY_MONTH = re.compile(r"^(\d\d?)([-/.])(\d\d?)\2")  # in either order
 
 
 def read_dates(cells: pd.Series) -> tuple[pd.DataFrame, str]:
@@ -20,10 +21,7 @@ def read_dates(cells: pd.Series) -> tuple[pd.DataFrame, str]:
         if found := DATE.fullmatch(text):
             moment = text.removesuffix(found["zone"] or "")
             local[text] = re.sub("[年月년월] ?", "-", re.sub("[日일]", "", moment))
-    starts = filter(None, (re.match(r"(\d\d?)([-/.])(\d\d?)\2", text) for text in local))
-    pairs = [
-        (int(first), mark, int(second)) for first, mark, second in map(re.Match.groups, starts)
-    ]
+    pairs = [(int(a), mark, int(b)) for text in local for a, mark, b in DAY_MONTH.findall(text)]
     day_first = any(first > 12 or mark == "." for first, mark, _ in pairs)
     in_doubt = pairs and not day_first and all(second <= 12 for *_, second in pairs)
     year_first = {text: moment for text, moment in local.items() if moment[:4].isdecimal()}

@@ -117,15 +117,16 @@ def _records(
     spaced = all(line.count(separator) == line.count(f"{separator} ") for line in head)
     style: dict[str, Any] = {"delimiter": separator, "skipinitialspace": spaced}
     reader = csv.reader(lines, strict=True, **style)
-    records, filled, problem = [], 0, None
+    records, filled, unbroken, problem = [], 0, 0, None
     try:
         for record in islice(reader, stop):
             records.append(record)
+            unbroken += reader.line_num == len(records)
             filled += any(map(str.strip, record))
             limits.check_size(filled - 1, len(record))
     except csv.Error as error:
         problem = error
-    if problem or reader.line_num > len(records):
+    if problem or unbroken < len(records):
         # A quoted line break leaves two part rows. Stray marks stand in rows that are whole.
         plain = list(csv.reader(lines[:stop], quoting=csv.QUOTE_NONE, **style))
         header = next((row for row in plain[:HEAD] if has_cell(row, target)), plain[0])
@@ -135,10 +136,8 @@ def _records(
             limits.check_size(sum(map(any, plain)) - 1, len(header))
             return plain, ", quotation marks kept as text"
         if whole:
-            row = next(
-                i for i, record in enumerate(records, 1) if re.search("[\r\n]", "".join(record))
-            )
-            return records, f" (check row {row}: a quoted cell has lines that look like rows)"
+            doubt = "a quoted cell has lines that look like rows"
+            return records, f" (check row {unbroken + 1}: {doubt})"
     if problem:
         raise ValueError(
             f"Row {len(records) + 1} is not valid CSV ({problem}): look for a stray quotation mark."

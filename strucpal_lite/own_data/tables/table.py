@@ -76,7 +76,7 @@ def read_table(
     target: str,
     verbose: bool = False,
     style: type[Options] = Options,
-    answered: Sequence[int] = (),  # rows whose labels are kept elsewhere
+    labeled: Sequence[int] = (),  # rows whose labels are kept elsewhere
     **given: Any,
 ) -> Table:
     """Read a table, or say in one sentence why it cannot be read without guessing."""
@@ -106,7 +106,7 @@ def read_table(
     texts, notes = with_corrections(cells, target, options)
     warnings += notes
     labels = as_target(texts, options)
-    typed = set(typed_while_labeling(cells, labels.answered | np.isin(range(len(cells)), answered)))
+    typed = set(typed_while_labeling(cells, labels.answered | np.isin(range(len(cells)), labeled)))
     features = read_columns(cells, target, options, dialect.decimal, typed, verbose)
     X, encoder, filled = encoded(features, options)
 

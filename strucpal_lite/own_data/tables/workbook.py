@@ -75,9 +75,7 @@ def _chosen_sheet(book: CalamineWorkbook, target: str, name: str | None) -> Cala
     if name is not None:
         names = [known for known in book.sheet_names if loosely(known) == loosely(name)]
     if not names:
-        raise ValueError(
-            f"There is no such --sheet: the sheets are {listed(book.sheet_names, 30)}."
-        )
+        raise ValueError(f"No such --sheet: the sheets are {listed(book.sheet_names, 30)}.")
 
     def rows_below_target(sheet: CalamineSheet) -> int:
         rows, columns = sheet.end or (0, 0)

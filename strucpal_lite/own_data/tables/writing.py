@@ -49,19 +49,20 @@ def check_out(out: Path, source: Path | None) -> None:
 def write_output(table: pd.DataFrame, out: Path, dialect: Dialect, parent: str = "") -> list[str]:
     """Write over no typed work, and return any notes. A `parent` is the output it came from."""
     content, changed = _as_file(table, out.suffix.lower(), dialect)
-    old, labels = out.read_bytes() if out.exists() else b"", int(sum(table.iloc[:, -3] == "given"))
+    labels = int(sum(table.filter(like="_source").iloc[:, -1] == "given"))
+    old = out.read_bytes() if out.exists() else b""
     with memo(out) as facts:
-        # The child of another output may hold the only copy of that one's corrections.
-        repeated = facts.get("parent") == parent and labels >= facts.get("labels", 0)
         untouched = sha256(old).hexdigest() == facts.get("sha256")
-        if old not in (b"", content) and (not untouched or (facts.get("parent") and not repeated)):
+        repeated = facts.get("made_from") == parent and labels >= facts.get("labels", 0)
+        only_copy = facts.get("made_from") and not repeated  # of its own parent's corrections
+        if old not in (b"", content) and (only_copy or not untouched):
             raise ValueError(
                 f"{out} may hold labels or other work of yours, and is left as it is: go on from "
                 f"{out.name} as your table, with any newer labels copied into it, and write to "
                 "another file; or else move it away."
             )
         write_atomically(out, content)
-        facts.update(sha256=sha256(content).hexdigest(), labels=labels, parent=parent)
+        facts.update(sha256=sha256(content).hexdigest(), labels=labels, made_from=parent)
     note = "Put an apostrophe into {} that a spreadsheet would run. An .xlsx file needs none."
     return [note.format(counted(changed, "cell"))] if changed else []
 
@@ -76,9 +77,9 @@ def _as_file(table: pd.DataFrame, suffix: str, dialect: Dialect) -> tuple[bytes,
         return _workbook(columns, decimal), 0
     if changed := sum(bool(FORMULA.search(cell)) for cells in columns for cell in cells):
         columns = [[FORMULA.sub("'", cell) for cell in cells] for cells in columns]
-    if suffix == ".tsv" != dialect.suffix:
+    if suffix == ".tsv" and dialect.suffix != ".tsv":
         separator = "\t"
-    elif suffix == ".csv" != dialect.suffix and separator in "\t ":
+    elif suffix == ".csv" and dialect.suffix != ".csv" and separator in "\t ":
         separator = ";" if decimal == "," else ","
     text = _csv(zip(*columns, strict=True), separator, dialect.line_end)
     return text.encode(dialect.encoding), changed
@@ -110,11 +111,11 @@ def _workbook(columns: list[list[str]], decimal: str) -> bytes:
 
 def _typed(text: str, decimal: str) -> Any:
     """The number or date that `text` spells, or else the text. A code such as 007 stays text."""
-    # A spreadsheet keeps 15 digits.
+    # A spreadsheet keeps 15 digits, and its calendar is right only after 1900.
     if re.fullmatch(rf"-?(0|[1-9]\d{{0,14}})([{decimal}]\d+)?([eE][-+]\d\d)?", text):
         return float(text.replace(",", "."))
     with suppress(ValueError):
         moment = datetime.fromisoformat(text)
-        if moment.tzinfo is None and as_text(moment) == text:
+        if moment.tzinfo is None and as_text(moment) == text and moment.year > 1900:
             return moment
     return {"": None, "TRUE": True, "FALSE": False}.get(text, text)
