@@ -75,7 +75,7 @@ def check_jobs(jobs: int) -> None:
 
 
 def check_range(value: Any, name: str, low: float, high: float, whole: bool = True) -> None:
-    is_number = isinstance(value, Integral if whole else Real)
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
     if not (is_number and low <= value <= high):
         kind = "a whole number" if whole else "a number"
         raise ValueError(f"{name} must be {kind} from {low:g} to {high:g}, not {value!r}.")

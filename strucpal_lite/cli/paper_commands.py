@@ -45,8 +45,10 @@ def _fetch(args: Namespace) -> int:
 
 
 def _reproduce(args: Namespace) -> int:
+    from ..checks import check_count
     from ..paper.studies import STUDIES, reproduce
 
+    check_count(args.seeds, "--seeds")  # before any download
     results = reproduce(
         _available(args.datasets or STUDIES[args.study].datasets),
         study=args.study,

@@ -169,3 +169,8 @@ def test_offline_reproduce_runs_what_it_has(server, tmp_path, capsys):
     assert "Skipped: australian, glass, haberman" in capsys.readouterr().err
     assert sp.load_results(tmp_path / "run").datasets == ["blobs"]
     assert (tmp_path / "run" / "summary.csv").read_text().count("\n") == 1 + 13 * 61
+
+
+def test_a_wrong_number_of_seeds_is_refused_before_any_download(server, tmp_path, capsys):
+    assert main(["reproduce", "--out", str(tmp_path / "run"), "--seeds", "0"]) == 1
+    assert "--seeds must be" in capsys.readouterr().err and server.requests == []

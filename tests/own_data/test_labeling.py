@@ -349,6 +349,7 @@ def test_labels_for_other_data_are_refused(widget, path, other):
         (lambda text: text.replace('"row": 1', '"line": 1'), 'answer 2 needs a "row"'),
         (lambda text: text.replace('version": 2', 'version": "1"'), "format version '1'"),
         (lambda text: text.replace('"answers"', '"replies"'), 'look at its "answers"'),
+        (lambda text: text.replace('version": 2', 'version": true'), "format version True"),
         (lambda text: text.replace('version": 2', 'version": 3'), "format version 3"),
         (lambda text: text.replace('"b"', '"c"'), "the label 'c': add it to classes"),
     ],

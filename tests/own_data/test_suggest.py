@@ -181,6 +181,11 @@ def test_a_refusal_is_one_line_and_prints_no_rows(partly, save, strucpal, option
     assert message in err
 
 
+def test_true_is_no_number_of_rows(partly, save):
+    with pytest.raises(ValueError, match="n must be a whole number"):
+        suggest(save(partly), "grade", True)
+
+
 def test_the_real_command_prints_utf_8_on_an_ascii_console(partly, save, strucpal):
     words = ["suggest", save(partly), "--target", "grade", "-n", "24"]
     done = subprocess.run(

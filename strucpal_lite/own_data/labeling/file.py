@@ -76,7 +76,8 @@ class LabelFile:
             self._refuse(f"is damaged, or is not a label file ({error})")
         if not isinstance(stored, dict) or "format_version" not in stored:
             self._refuse('is not a label file: it has no "format_version"')
-        if (version := stored["format_version"]) not in (1, FORMAT_VERSION):
+        version = stored["format_version"]
+        if type(version) is not int or not 0 < version <= FORMAT_VERSION:
             self._refuse(f"has format version {version!r}: if that is newer, upgrade strucpal-lite")
         if wrong := [key for key, kind in FIELDS.items() if not isinstance(stored.get(key), kind)]:
             self._refuse(f'is damaged: look at its "{wrong[0]}"')
