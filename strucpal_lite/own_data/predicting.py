@@ -70,8 +70,8 @@ def predict(
 
     if out is not None:
         plain = result.reset_index(drop=True) if data.path else result
-        parent = data.name if continued else ""
-        data.warnings.extend(write_output(plain, Path(out), data.dialect, parent))
+        labels, parent = int(data.target.sizes.sum()), data.name if continued else ""
+        data.warnings.extend(write_output(plain, Path(out), data.dialect, labels, parent))
     data.warnings.extend(lopsided(data.target.sizes, data.options))
     if verbose:
         print(data.summary(), words, sep="\n", file=sys.stderr)

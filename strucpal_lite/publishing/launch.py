@@ -51,7 +51,7 @@ def configure(app: Sphinx, config: Config) -> None:
 
 
 def mend_buttons(app: Sphinx, page: str, template: str, context: dict, doctree: object) -> None:
-    """Keep launch buttons to the chapters, and send Colab to the copies made for it."""
+    """Keep launch buttons to chapters with solutions, and send Colab to the copies made for it."""
     branch = app.config.html_theme_options["repository_branch"]
     groups = context.get("header_buttons", [])
     if not app.config.strucpal_solutions:  # the repository has them, and Binder would open them

@@ -56,16 +56,8 @@ def test_the_tickets_never_change():
     order = Lottery(cells.astype({"town": object}), ".").audit(np.zeros(8, bool), np.ones(8)).order
     assert order.tolist() == [0, 6, 7, 5, 1, 2, 4, 3]
     cells = pd.DataFrame({"Buyer\u2019s 2023\u201324": np.arange(8) / 7})
-    assert Lottery(cells, ".").audit(np.zeros(8, bool), np.ones(8)).order.tolist() == [
-        1,
-        6,
-        3,
-        4,
-        5,
-        0,
-        7,
-        2,
-    ]
+    order = Lottery(cells, ".").audit(np.zeros(8, bool), np.ones(8)).order
+    assert order.tolist() == [1, 6, 3, 4, 5, 0, 7, 2]
 
 
 def table_of(kind, n=400, seed=0):

@@ -73,8 +73,8 @@ class Comparison:
     @property
     def beats_guessing(self) -> bool:
         """Whether either curve ends clearly above `guessing`."""
-        leads = (along_curve(runs - self.guessing) for runs in self._curves)
-        return any(low[-1] > 0 for _, low, _ in leads)
+        leads = (along_curve(runs[..., -1:] - self.guessing) for runs in self._curves)
+        return any(low.item() > 0 for _, low, _ in leads)
 
     def plot(self, figure: Figure | None = None) -> Figure:
         """Draw both learning curves, and the paired difference below them."""

@@ -28,7 +28,7 @@ class LabelFile:
             raise FileNotFoundError(f"There is no folder {path.parent} to keep the labels in.")
         self.path = path.resolve()  # the notebook may change its directory later
         self._table, self._classes = table, classes
-        self._read()
+        self._take(self._load())
         self.id_column = self._stored.get("id_column") if id_column is None else str(id_column)
         if self.id_column is not None:
             table.ids(self.id_column)  # refuses one that is unfit
@@ -44,7 +44,7 @@ class LabelFile:
         with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=LOCK_SECONDS):
             old = self.answers
             if self.path.exists():
-                self._read()
+                self._take(self._load())
             if self.answers != old:
                 return False
             answers = list(self.absent)
@@ -60,7 +60,7 @@ class LabelFile:
             if not self.id_column:
                 stored["column_hashes"] = hashes or self._table.lasting_hashes()
             write_atomically(self.path, f"{json.dumps(stored, indent=1)}\n".encode())
-            self._read()
+        self._take(stored)
         return True
 
     def _entry(self, row: int, label: Any) -> Json:
@@ -83,8 +83,8 @@ class LabelFile:
             self._refuse(f'is damaged: look at its "{wrong[0]}"')
         return stored
 
-    def _read(self) -> None:
-        stored, n_rows = self._load(), len(self._table.data)
+    def _take(self, stored: Json) -> None:
+        n_rows = len(self._table.data)
         if column := stored.get("id_column"):
             rows = {its_id: row for row, its_id in enumerate(self._table.ids(column))}
         else:
@@ -106,6 +106,7 @@ class LabelFile:
             entries[row] = entry
         self._stored, self._rows, self._undone = stored, entries, stored.get("undone") or []
         self.answers = {row: entries[row]["label"] for row in entries if isinstance(row, int)}
+        self.labels = {row: label for row, label in self.answers.items() if label is not None}
         self.absent = [entries[name] for name in entries if isinstance(name, str)]
         self.auditing = stored.get("auditing") is True
 

@@ -122,7 +122,7 @@ class labeling_widget(anywidget.AnyWidget):
                 "with .iloc, or assign widget.column.",
                 stacklevel=2,
             )
-        given = self._given()
+        given = self._file.labels
         return pd.Series(list(given.values()), pd.Index(given, int, name="row"), name="label")
 
     def predict(self, name: str | None = None) -> pd.DataFrame:
@@ -157,12 +157,9 @@ class labeling_widget(anywidget.AnyWidget):
         else:
             self._change(dict(list(self._file.answers.items())[:-1]))
 
-    def _given(self) -> Answers:
-        return {row: label for row, label in self._file.answers.items() if label is not None}
-
     def _target(self, name: str = "") -> Target:
         y = np.full(len(self._frame), UNLABELED)
-        for row, label in self._given().items():
+        for row, label in self._file.labels.items():
             y[row] = self._classes.index(label)
         skipped = np.isin(np.arange(len(y)), list(self._file.answers)) & (y == UNLABELED)
         return Target(name, as_texts(self._classes), y, [], skipped)
@@ -226,7 +223,7 @@ class labeling_widget(anywidget.AnyWidget):
         return int(self._learning.next_rows(target, 1, find)[0])
 
     def _search(self) -> str:
-        found = np.cumsum([0, *(label == self._find for label in self._given().values())])
+        found = np.cumsum([0, *(label == self._find for label in self._file.labels.values())])
         return finds(self._find, list(enumerate(found))[(len(found) - 1) % ROUND :: ROUND])
 
     def _clicked(self, click: dict[str, Any]) -> None:
@@ -243,7 +240,7 @@ class labeling_widget(anywidget.AnyWidget):
                 out = self._file.path.with_name(f"{self._file.path.stem}-predicted.csv")
                 table, words = self._predicted(self._name)
                 dialect = Dialect(decimal=self._learning.options.decimal or ".")
-                notes = write_output(table, out, dialect)
+                notes = write_output(table, out, dialect, len(self._file.labels))
                 self._show(news=" ".join([f"The predictions are in {out.name}.", words, *notes]))
             elif click["action"] == "audit":
                 self.audit(not self._file.auditing)
@@ -292,8 +289,7 @@ def _read_frame(
     ignored = [column for column in [*options.ignore, *ids] if column != name]
     given: dict[str, Any] = options.given() | {"classes": classes, "ignore": ignored}
     cells = cells.assign(**{name: column_texts(cells, name)})
-    labeled = [row for row, label in file.answers.items() if label is not None]
-    table = read_table(cells, name, verbose=True, style=Keywords, labeled=labeled, **given)
+    table = read_table(cells, name, verbose=True, style=Keywords, labeled=[*file.labels], **given)
     target = table.target
     known = dict(enumerate(target.classes)) | {target.number(label): label for label in classes}
     held = {row: known.get(target.y[row]) for row in np.flatnonzero(target.answered).tolist()}

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from xlsxwriter import Workbook
 
 from ...files import write_atomically
 from .memo import memo
@@ -46,10 +45,11 @@ def check_out(out: Path, source: Path | None) -> None:
         raise ValueError(f"--out would overwrite your table, {source}: name another file.")
 
 
-def write_output(table: pd.DataFrame, out: Path, dialect: Dialect, parent: str = "") -> list[str]:
+def write_output(
+    table: pd.DataFrame, out: Path, dialect: Dialect, labels: int, parent: str = ""
+) -> list[str]:
     """Write over no typed work, and return any notes. A `parent` is the output it came from."""
     content, changed = _as_file(table, out.suffix.lower(), dialect)
-    labels = int(sum(table.filter(like="_source").iloc[:, -1] == "given"))
     old = out.read_bytes() if out.exists() else b""
     with memo(out) as facts:
         untouched = sha256(old).hexdigest() == facts.get("sha256")
@@ -95,6 +95,8 @@ def _csv(rows: Iterable[Iterable[str]], separator: str, line_end: str) -> str:
 
 
 def _workbook(columns: list[list[str]], decimal: str) -> bytes:
+    from xlsxwriter import Workbook  # here, so that only a workbook waits for it
+
     content, dates = io.BytesIO(), "yyyy-mm-dd h:mm:ss"
     with Workbook(content, {"in_memory": True, "default_date_format": dates}) as book:
         sheet = book.add_worksheet()
